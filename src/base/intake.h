@@ -1,0 +1,30 @@
+/* The gate between a source and whatever takes its rows. */
+#pragma once
+
+#include "base/source.h"
+
+#include <gio/gio.h>
+
+/* Values of a portable type that a server cannot store. */
+typedef struct {
+    bool no_nul; /* the character U+0000 in text */
+    bool no_nan;
+    bool no_infinity;
+} ValueLimits;
+
+typedef struct {
+    const GPtrArray *columns; /* of Column: the destination's, one for each of the source's; `not_null` is checked */
+    const bool *may_round;    /* for each column; NULL: for none */
+    ValueLimits limits;
+    GCancellable *cancel; /* may be NULL */
+
+    /* Both are optional and are called by one thread at a time. Without `reject`, the first reject is an error that
+     * names its file, line and value; a `reject` that returns false stops the load. */
+    bool (*reject)(void *data, const Reject *reject, GError **error);
+    void (*progress)(void *data, int64_t rows, double share); /* rows read so far; share < 0 if unknown */
+    void *data;
+} Intake;
+
+/* `source` in the types of `intake->columns`, with no misfits and no rejects left in its batches. Vectors that need no
+ * change are not copied. It borrows both arguments. */
+Source *source_converted(Source *source, const Intake *intake);

@@ -1,0 +1,58 @@
+/* What a driver implements. connection.h has each function's contract; callers use only that. */
+#pragma once
+
+#include "drivers/connection.h"
+#include "sql/dialect.h"
+
+typedef struct Driver Driver;
+
+/* A driver puts this first in its own struct; connection_open() fills it in after Driver.open. */
+struct Connection {
+    const Driver *driver;
+    const Server *server;
+    const Dialect *dialect; /* NULL without SQL */
+    GCancellable *cancel;   /* may be NULL */
+    gulong cancel_handler;
+    bool in_transaction;
+    bool broken; /* set by the driver when the link is lost, so that the pool drops it */
+};
+
+struct Driver {
+    const char *scheme;
+
+    /* Required. */
+    Connection *(*open)(const Server *server, OpenMode mode, GCancellable *cancel, GError **error);
+    void (*close)(Connection *connection);
+    const char *(*version)(Connection *connection);
+    bool (*begin)(Connection *connection, GError **error);
+    bool (*commit)(Connection *connection, GError **error);
+    bool (*rollback)(Connection *connection, GError **error);
+    bool (*lock)(Connection *connection, const char *name, bool wait, bool *taken, GError **error);
+    void (*unlock)(Connection *connection);
+    /* `source` is converted already. */
+    bool (*load)(Connection *connection, const LoadRequest *request, Source *source, int64_t *rows, GError **error);
+    /* The schema's Table list, with keys, references, checks and comments, in a few round trips however many there are.
+     * With `only`, just those of that name in any letter case. Without SQL, names alone will do. */
+    GPtrArray *(*tables)(Connection *connection, Arena *arena, const Schema *schema, const char *only, GError **error);
+
+    /* Servers with SQL. */
+    bool (*execute)(Connection *connection, const char *sql, int64_t *rows, GError **error);
+    Source *(*query)(Connection *connection, const QueryRequest *request, GError **error);
+    GPtrArray *(*describe)(Connection *connection, Arena *arena, const char *sql, GError **error);
+    /* Called from another thread. */
+    void (*interrupt)(Connection *connection);
+    /* Optional: tried before `load` with the unconverted source, to pass on a bulk format that both ends share. It
+     * leaves *done false, and the source unread, where it does not apply. */
+    bool (*pass_through)(Connection *connection, const LoadRequest *request, Source *source, bool *done, int64_t *rows,
+                         GError **error);
+
+    /* Servers without SQL: Catalog.table, Catalog.infer and connection_read(). */
+    bool (*table)(Connection *connection, Arena *arena, const Schema *schema, const char *name, const Table *model,
+                  const Table **found, GError **error);
+    const Table *(*infer)(Connection *connection, Arena *arena, const Schema *schema, const Table *table,
+                          GError **error);
+    Source *(*read)(Connection *connection, const Schema *schema, const Table *table, const GPtrArray *columns,
+                    GError **error);
+};
+
+extern const Driver driver_duckdb, driver_sqlite, driver_postgresql, driver_mysql, driver_file, driver_xml;

@@ -1,0 +1,13 @@
+/* The Catalog of real servers. It remembers what it read of databases, and reads a whole schema at once when many of
+ * its tables are asked for. It takes a table to be missing only after asking the server. Files are looked at anew. */
+#pragma once
+
+#include "base/catalog.h"
+#include "drivers/pool.h"
+
+Catalog *live_catalog_new(Pool *pool, GCancellable *cancel);
+void live_catalog_free(Catalog *catalog);
+
+/* After DDL: forgets one table, or with `name` NULL all of the schema's server, or with `schema` NULL everything.
+ * Earlier answers stay valid memory. */
+void live_catalog_forget(Catalog *catalog, const Schema *schema, const char *name);

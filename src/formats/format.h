@@ -1,0 +1,51 @@
+/* File formats: each reads and writes batches. */
+#pragma once
+
+#include "base/source.h"
+
+/* One datastore's files. */
+typedef struct {
+    const char *folder;     /* messages and `_file` show paths relative to it */
+    const GPtrArray *paths; /* absolute, in name order; at least one */
+    const Table *table;     /* its options, and its columns where a model or describe() gave them */
+} FileSet;
+
+typedef struct FileWriter FileWriter;
+
+/* An implementation puts this first in its own struct. */
+struct FileWriter {
+    /* The source has the table's columns and types, and no misfits or rejects. May be called several times. */
+    bool (*write)(FileWriter *writer, Source *source, int64_t *rows, GError **error);
+    bool (*finish)(FileWriter *writer, GError **error);
+    void (*free)(FileWriter *writer);
+};
+
+typedef struct {
+    const char *name;
+    const char *extensions[4]; /* in lower case, without the dot; ends with NULL */
+
+    /* The Column list that the files show, cheaply; TYPE_UNKNOWN where only reading all values can tell. */
+    GPtrArray *(*describe)(Arena *arena, const FileSet *files, GError **error);
+
+    /* Optional, for a format whose cells have types of their own: Catalog.infer, done in place on `columns`. Without
+     * it the columns are read as text, and formats/infer.h decides. */
+    bool (*infer)(Arena *arena, const FileSet *files, GPtrArray *columns, GError **error);
+
+    /* Some of the table's columns, in any order, or `_file` (text) and `_line` (bigint), each in the type given.
+     * A field that does not fit makes its row unreadable if the column is `declared`, and is a Misfit if not. In a text
+     * column with a `wanted` type, the fields that are of that type take its canonical form. */
+    Source *(*read)(const FileSet *files, const GPtrArray *columns, GError **error);
+
+    /* Optional: starts the new file `path`, a temporary name that the caller renames to `table->file.path`. `previous`
+     * is NULL, or the file that it will replace; with `append`, the rows of that one come first. */
+    FileWriter *(*write)(const char *path, const char *previous, bool append, const Table *table, GError **error);
+
+    /* Optional: the names of the tables in a file that holds several (sheets). */
+    GPtrArray *(*parts)(Arena *arena, const char *path, GError **error);
+} Format;
+
+extern const Format format_delimited, format_fixed, format_json, format_parquet, format_xlsx, format_xls;
+
+/* By the extension of the table's path, a final .gz aside, and by its columns. NULL for an unknown extension. */
+const Format *format_of(const Table *table);
+const Format *format_of_path(const char *path);

@@ -1,0 +1,68 @@
+/* A project's files as typed objects. weir.yaml, variables.yaml and the models are read on opening; any other file when
+ * it is first asked for. Everything returned lives as long as the project. Thread-safe. */
+#pragma once
+
+#include "base/environment.h"
+#include "base/table.h"
+#include "base/topology.h"
+
+typedef struct Project Project;
+
+/* Looks for weir.yaml in `folder` and above. Adds every mistake to `problems`, and returns NULL only if there is no
+ * project to speak of. */
+Project *project_open(const char *folder, Problems *problems);
+void project_free(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+
+const char *project_folder(const Project *project);
+
+/* The context's name as declared; `name` NULL is the first. */
+const char *project_context(const Project *project, const char *name, GError **error);
+/* Resolves a logical schema; this is when its server's ${NAME}s are read. `place` is where it was named. */
+const Schema *project_schema(Project *project, const char *context, const char *logical, Place place, GError **error);
+const GPtrArray *project_logical_schemas(const Project *project, const char *context);
+
+/* What the models say of one logical schema. */
+typedef struct {
+    const char *schema;
+    GPtrArray *datastores; /* of Table */
+    const Node *rkm, *ckm, *jkm, *skm;
+} Model;
+
+/* NULL where no model describes it. */
+const Model *project_model(const Project *project, const char *logical);
+const Table *project_datastore(const Project *project, const char *logical, const char *name);
+
+typedef enum { DOCUMENT_MAPPING, DOCUMENT_PROCEDURE, DOCUMENT_PACKAGE, DOCUMENT_MODULE, DOCUMENT_TEST } DocumentKind;
+
+/* One file of mappings/, procedures/, packages/, kms/ or tests/, or of a folder below. The layer that gives its keys
+ * their meaning checks them. */
+typedef struct {
+    DocumentKind kind;
+    const char *name; /* the file's stem */
+    const char *file; /* relative to the project */
+    const Node *root;
+} Document;
+
+/* Sorted. */
+const GPtrArray *project_document_names(Project *project, DocumentKind kind);
+bool project_has_document(Project *project, DocumentKind kind, const char *name);
+const Document *project_document(Project *project, DocumentKind kind, const char *name, Place place, GError **error);
+
+typedef enum { VARIABLE_NUMBER, VARIABLE_TEXT, VARIABLE_DATE, VARIABLE_TIMESTAMP, VARIABLE_SQL } VariableType;
+typedef enum { HISTORY_LATEST, HISTORY_ALL, HISTORY_NONE } VariableHistory;
+
+typedef struct {
+    const char *name;
+    VariableType type;
+    VariableHistory history;
+    const Node *default_value;  /* may be NULL */
+    const Node *contexts;       /* a map from context to its own default; may be NULL */
+    const Node *refresh_schema; /* both or neither */
+    const Node *refresh_sql;
+    Place place;
+} Variable;
+
+const GPtrArray *project_variables(const Project *project); /* of Variable */
+const GPtrArray *project_functions(const Project *project); /* of UserFunction */
+const GPtrArray *project_sequences(const Project *project); /* of Sequence */

@@ -1,0 +1,43 @@
+/* One step of a session, on one thread: what the code that does its work can use. */
+#pragma once
+
+#include "drivers/connection.h"
+#include "flow/flow.h"
+
+typedef struct {
+    int64_t inserted, updated, deleted, rejected, unchanged;
+} Counts;
+
+typedef struct Session Session;
+
+typedef struct {
+    Session *session;
+    int64_t session_id;
+    int number; /* in its session, from 1 */
+    const char *name;
+    Arena *arena; /* goes with the step */
+    Compiler compiler;
+    GCancellable *cancel;
+    Counts counts; /* the work adds what it has committed, and its rejects; any reject makes the step a warning */
+    struct StepState *state;
+} Step;
+
+/* The step's one connection to that server: from the pool on first use, and back to it when the step ends. */
+Connection *step_connection(Step *step, const Server *server, GError **error);
+/* Says that users' own SQL ran on it, or that work tables may be left: it is then closed instead of reused. */
+void step_taint_connection(Step *step, const Server *server);
+
+/* The log. Each task that begins must end; `failure` is NULL if it worked. `source` and `source_sql` may be NULL. */
+typedef struct TaskLog TaskLog;
+TaskLog *step_task_begin(Step *step, const char *name, const Server *server, const char *sql, const Server *source,
+                         const char *source_sql);
+void step_task_end(Step *step, TaskLog *task, int64_t rows, const GError *failure);
+void step_note(Step *step, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Also shown on standard error; the step then ends as a warning. */
+void step_warn(Step *step, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* For a terminal's progress line. From any thread, as often as is convenient; share < 0 if unknown. */
+void step_progress(Step *step, int64_t rows, double share);
+
+/* Takes `count` values of a sequence for good, and gives the first. */
+bool step_reserve_sequence(Step *step, const Sequence *sequence, int64_t count, int64_t *first, GError **error);

@@ -1,0 +1,61 @@
+/* A technology file, and the one place that quotes, casts and compares. Every function that takes SQL text accepts any
+ * expression, and returns one that is safe as an operand. */
+#pragma once
+
+#include "base/intake.h"
+#include "base/table.h"
+#include "base/topology.h"
+
+typedef struct Dialect Dialect;
+
+/* The server's dialect: technologies/NAME.yaml of its project, or else the built-in one. Read once; thread-safe.
+ * A server without SQL has none: do not ask. */
+const Dialect *dialect_of(const Server *server, GError **error);
+const char *dialect_name(const Dialect *dialect);
+
+/* Facts from the file, by a dotted path: "capabilities.full_join", "work_tables.create". Each layer keeps its own
+ * facts in a section of its own. One that is absent is false, NULL or `absent`. */
+bool dialect_has(const Dialect *dialect, const char *path);
+const char *dialect_text(const Dialect *dialect, const char *path);
+int64_t dialect_number(const Dialect *dialect, const char *path, int64_t absent);
+const Node *dialect_node(const Dialect *dialect, const char *path);
+/* The text at `path` with {0}, {1}, ... replaced by the strings of `arguments`, which ends with NULL. NULL if absent. */
+const char *dialect_fill(Arena *arena, const Dialect *dialect, const char *path, const char *const *arguments);
+ValueLimits dialect_limits(const Dialect *dialect);
+
+/* The spelling under which a new table or column is created: a plain name in one letter case takes the case that the
+ * engine folds to. */
+const char *sql_stored_name(Arena *arena, const Dialect *dialect, const char *name);
+/* Quotes a name that is spelled as it is stored. */
+const char *sql_identifier(Arena *arena, const Dialect *dialect, const char *name);
+/* With the schema's catalog and name, where it has them. */
+const char *sql_table_name(Arena *arena, const Dialect *dialect, const Schema *schema, const char *name);
+
+const char *sql_string(Arena *arena, const Dialect *dialect, const char *text);
+/* From canonical text (convert.h); NULL gives a NULL of that type. */
+const char *sql_literal(Arena *arena, const Dialect *dialect, Type type, const char *text);
+
+/* The type, for CREATE TABLE, that holds this one exactly; `in_key` if an index will hold the column. */
+const char *sql_type(Arena *arena, const Dialect *dialect, Type type, bool in_key);
+/* The same for a column, which keeps its native type where this technology has it. */
+const char *sql_column_type(Arena *arena, const Dialect *dialect, const Column *column, bool in_key);
+/* The other way: reads a type as the server's catalog spells it into `type`, and `native` if it is not portable. */
+void sql_read_type(Arena *arena, const Dialect *dialect, const char *spelled, Column *column);
+
+/* A stored column as a value of its portable type that compares exactly; `sql` itself for most. */
+const char *sql_read_column(Arena *arena, const Dialect *dialect, const char *sql, const Column *column);
+/* The reverse: a value of the column's portable type, as the column takes it. */
+const char *sql_write_column(Arena *arena, const Dialect *dialect, const char *sql, const Column *column);
+
+/* A condition that is true where a value of `from` fits `to` under the rules of convert.h, false where it does not,
+ * anything for NULL, and that never raises an error. NULL where every value fits. */
+const char *sql_fits(Arena *arena, const Dialect *dialect, const char *sql, Type from, Type to, bool may_round);
+/* A value that fits, as `to` would store it. To text, it gives the canonical form. */
+const char *sql_convert(Arena *arena, const Dialect *dialect, const char *sql, Type from, Type to);
+
+/* Exact comparisons of two values of `type` in which NULL equals NULL. With `nullable` false, a plain = or <>. The
+ * engine can join on sql_same() by hashing or by an index. */
+const char *sql_same(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable);
+const char *sql_differs(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable);
+/* The value in a form that GROUP BY, DISTINCT and set operators accept and compare exactly; `sql` itself for most. */
+const char *sql_groupable(Arena *arena, const Dialect *dialect, const char *sql, Type type);

@@ -1,0 +1,23 @@
+# unit/LAYER/NAME_test.c is a program of GLib tests, built by the target `unit_tests` or alone as LAYER_NAME_test.
+add_custom_target(unit_tests)
+file(GLOB_RECURSE UNIT_TESTS CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*_test.c)
+foreach(source ${UNIT_TESTS})
+  string(REGEX REPLACE "\\.c$" "" name ${source})
+  string(REPLACE "/" "_" name ${name})
+  add_executable(${name} EXCLUDE_FROM_ALL unit/${source})
+  target_link_libraries(${name} PRIVATE weir_core)
+  add_dependencies(unit_tests ${name})
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# fuzz/NAME.c is a libFuzzer target, fuzz_NAME, in a build by clang with WEIR_SANITIZE=address,fuzzer-no-link.
+if(WEIR_SANITIZE MATCHES "fuzzer")
+  add_custom_target(fuzzers)
+  file(GLOB FUZZERS CONFIGURE_DEPENDS fuzz/*.c)
+  foreach(source ${FUZZERS})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(fuzz_${name} PRIVATE weir_core -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  endforeach()
+endif()
