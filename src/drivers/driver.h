@@ -1,4 +1,5 @@
-/* What a driver implements. connection.h has each function's contract; callers use only that. */
+/* What a driver implements. connection.h has each function's contract; callers use only that. A driver never gets NULL
+ * for `rows` or `taken`, and `cancel` is NULL while it rolls back, unlocks or closes. */
 #pragma once
 
 #include "drivers/connection.h"
@@ -14,7 +15,9 @@ struct Connection {
     GCancellable *cancel;   /* may be NULL */
     gulong cancel_handler;
     bool in_transaction;
+    bool has_locks;
     bool broken; /* set by the driver when the link is lost, so that the pool drops it */
+    bool absent; /* set by the driver when OPEN_EXISTING found no database file at the server's path */
 };
 
 struct Driver {
@@ -35,6 +38,9 @@ struct Driver {
      * With `only`, just those of that name in any letter case. Without SQL, names alone will do. */
     GPtrArray *(*tables)(Connection *connection, Arena *arena, const Schema *schema, const char *only, GError **error);
 
+    /* Optional, and without a round trip: false if the server has hung up on a connection that lay idle. */
+    bool (*alive)(Connection *connection);
+
     /* Servers with SQL. */
     bool (*execute)(Connection *connection, const char *sql, int64_t *rows, GError **error);
     Source *(*query)(Connection *connection, const QueryRequest *request, GError **error);
@@ -54,5 +60,10 @@ struct Driver {
     Source *(*read)(Connection *connection, const Schema *schema, const Table *table, const GPtrArray *columns,
                     GError **error);
 };
+
+/* A server's message as an error that names the server. Both return false. */
+bool server_fail(const Server *server, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* The same, but ERROR_CANCELLED where the connection's work was cancelled. */
+bool connection_fail(const Connection *connection, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 extern const Driver driver_duckdb, driver_sqlite, driver_postgresql, driver_mysql, driver_file, driver_xml;

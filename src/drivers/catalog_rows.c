@@ -1,0 +1,150 @@
+#include "drivers/catalog_rows.h"
+
+#include <string.h>
+
+typedef const char *const Field;
+
+static bool is_set(const char *flag)
+{
+    return g_strcmp0(flag, "true") == 0 || g_strcmp0(flag, "1") == 0;
+}
+
+static const char *unless_empty(const char *text)
+{
+    return text && *text ? text : NULL;
+}
+
+static Column *column_from_row(Arena *arena, const Dialect *dialect, Field *row)
+{
+    Column *column = column_new(arena, row[COLUMN_ROW_NAME], TYPE_OF(TYPE_UNKNOWN));
+    sql_read_type(arena, dialect, row[COLUMN_ROW_TYPE] ? row[COLUMN_ROW_TYPE] : "", column);
+    column->not_null = is_set(row[COLUMN_ROW_NOT_NULL]);
+    column->default_sql = row[COLUMN_ROW_DEFAULT];
+    column->automatic = is_set(row[COLUMN_ROW_AUTOMATIC]);
+    column->read_only = is_set(row[COLUMN_ROW_READ_ONLY]);
+    column->loose_text |= is_set(row[COLUMN_ROW_LOOSE_TEXT]);
+    column->description = unless_empty(row[COLUMN_ROW_COMMENT]);
+    return column;
+}
+
+static void add_key(Arena *arena, Table *table, const GPtrArray *rows)
+{
+    Field *first = rows->pdata[0];
+    char kind = first[CONSTRAINT_ROW_KIND][0];
+    Key *key = key_new(arena, first[CONSTRAINT_ROW_NAME]);
+    key->enforced = g_ascii_islower(kind);
+    EACH(Field, row, rows) {
+        if (!row[CONSTRAINT_ROW_COLUMN])
+            return;
+        list_add(key->columns, row[CONSTRAINT_ROW_COLUMN]);
+    }
+    if (g_ascii_tolower(kind) == 'p')
+        table->primary_key = key;
+    else
+        list_add(table->alternate_keys, key);
+}
+
+static void add_reference(Arena *arena, Table *table, const GPtrArray *rows)
+{
+    Field *first = rows->pdata[0];
+    Reference *reference = ARENA_NEW(arena, Reference);
+    *reference = (Reference){
+        .name = first[CONSTRAINT_ROW_NAME],
+        .columns = arena_list(arena),
+        .to_schema = first[CONSTRAINT_ROW_TO_SCHEMA],
+        .to_table = first[CONSTRAINT_ROW_TO_TABLE],
+        .to_columns = arena_list(arena),
+    };
+    EACH(Field, row, rows) {
+        list_add(reference->columns, row[CONSTRAINT_ROW_COLUMN]);
+        if (row[CONSTRAINT_ROW_TO_COLUMN])
+            list_add(reference->to_columns, row[CONSTRAINT_ROW_TO_COLUMN]);
+    }
+    list_add(table->references, reference);
+}
+
+static void add_constraint(Arena *arena, Table *table, const GPtrArray *rows)
+{
+    Field *first = rows->pdata[0];
+    if (strcmp(first[CONSTRAINT_ROW_KIND], "f") == 0) {
+        add_reference(arena, table, rows);
+    } else if (strcmp(first[CONSTRAINT_ROW_KIND], "c") == 0) {
+        Condition check = {.name = first[CONSTRAINT_ROW_NAME], .text = first[CONSTRAINT_ROW_COLUMN]};
+        list_add(table->conditions, ARENA_COPY(arena, Condition, &check));
+    } else {
+        add_key(arena, table, rows);
+    }
+}
+
+static guint constraint_hash(const void *key)
+{
+    Field *row = key;
+    return g_str_hash(row[CONSTRAINT_ROW_TABLE]) * 31 + g_str_hash(row[CONSTRAINT_ROW_NAME]);
+}
+
+static gboolean constraint_equal(const void *a, const void *b)
+{
+    for (int i = CONSTRAINT_ROW_TABLE; i <= CONSTRAINT_ROW_NAME; i++)
+        if (strcmp(((Field *)a)[i], ((Field *)b)[i]) != 0)
+            return false;
+    return true;
+}
+
+/* A list that has, for each constraint, the list of its rows. */
+static GPtrArray *group_by_constraint(Arena *arena, const GPtrArray *rows)
+{
+    GPtrArray *groups = arena_list(arena);
+    GHashTable *known = arena_map(arena, constraint_hash, constraint_equal);
+    EACH(Field, row, rows) {
+        GPtrArray *group = g_hash_table_lookup(known, row);
+        if (!group) {
+            group = arena_list(arena);
+            g_hash_table_insert(known, (void *)row, group);
+            list_add(groups, group);
+        }
+        list_add(group, row);
+    }
+    return groups;
+}
+
+GPtrArray *tables_from_rows(Arena *arena, const Dialect *dialect, const GPtrArray *column_rows,
+                            const GPtrArray *constraint_rows)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    GPtrArray *tables = arena_list(arena);
+    GHashTable *by_name = arena_map(scratch, g_str_hash, g_str_equal);
+    EACH(Field, row, column_rows) {
+        Table *table = g_hash_table_lookup(by_name, row[COLUMN_ROW_TABLE]);
+        if (!table) {
+            table = table_new(arena, row[COLUMN_ROW_TABLE]);
+            table->is_view = is_set(row[COLUMN_ROW_IS_VIEW]);
+            table->description = unless_empty(row[COLUMN_ROW_TABLE_COMMENT]);
+            g_hash_table_insert(by_name, (void *)table->name, table);
+            list_add(tables, table);
+        }
+        if (row[COLUMN_ROW_NAME])
+            list_add(table->columns, column_from_row(arena, dialect, row));
+    }
+    EACH(const GPtrArray, rows, group_by_constraint(scratch, constraint_rows)) {
+        Table *table = g_hash_table_lookup(by_name, ((Field *)rows->pdata[0])[CONSTRAINT_ROW_TABLE]);
+        if (table)
+            add_constraint(arena, table, rows);
+    }
+    return tables;
+}
+
+GPtrArray *tables_from_queries(Connection *connection, Arena *arena, const char *columns_sql,
+                               const char *const *constraints_sql, GError **error)
+{
+    const GPtrArray *columns = connection_rows(connection, arena, columns_sql, error);
+    if (!columns)
+        return NULL;
+    GPtrArray *constraints = arena_list(arena);
+    for (; columns->len > 0 && *constraints_sql; constraints_sql++) {
+        GPtrArray *rows = connection_rows(connection, arena, *constraints_sql, error);
+        if (!rows)
+            return NULL;
+        g_ptr_array_extend(constraints, rows, NULL, NULL);
+    }
+    return tables_from_rows(arena, connection->dialect, columns, constraints);
+}

@@ -1,0 +1,81 @@
+#include "drivers/pool.h"
+
+#include "drivers/driver.h"
+
+struct Pool {
+    GMutex mutex;
+    GPtrArray *idle; /* of Connection, the latest last */
+};
+
+Pool *pool_new(void)
+{
+    Pool *pool = g_new0(Pool, 1);
+    g_mutex_init(&pool->mutex);
+    pool->idle = g_ptr_array_new();
+    return pool;
+}
+
+void pool_free(Pool *pool)
+{
+    if (!pool)
+        return;
+    pool_let_go(pool);
+    g_ptr_array_unref(pool->idle);
+    g_mutex_clear(&pool->mutex);
+    g_free(pool);
+}
+
+static bool serves(const Connection *connection, const Server *server, OpenMode mode)
+{
+    if (!server_same(connection->server, server))
+        return false;
+    return !connection->absent || (mode == OPEN_EXISTING && !g_file_test(server->path, G_FILE_TEST_EXISTS));
+}
+
+static Connection *take_idle(Pool *pool, const Server *server, OpenMode mode)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->mutex);
+    for (guint i = pool->idle->len; i-- > 0;)
+        if (serves(pool->idle->pdata[i], server, mode))
+            return g_ptr_array_remove_index(pool->idle, i);
+    return NULL;
+}
+
+Connection *pool_acquire(Pool *pool, const Server *server, OpenMode mode, GCancellable *cancel, GError **error)
+{
+    for (Connection *connection; (connection = take_idle(pool, server, mode)); connection_close(connection)) {
+        if (connection->driver->alive && !connection->driver->alive(connection))
+            continue;
+        connection->server = server;
+        connection_watch(connection, cancel);
+        return connection;
+    }
+    return connection_open(server, mode, cancel, error);
+}
+
+void pool_release(Pool *pool, Connection *connection, bool reuse)
+{
+    if (!connection)
+        return;
+    /* A request to stop may still be on its way to the server, and would hit the next user's statement. */
+    reuse = reuse && !g_cancellable_is_cancelled(connection->cancel);
+    connection_watch(connection, NULL);
+    connection_rollback(connection, NULL);
+    connection_unlock(connection);
+    if (!reuse || connection->broken) {
+        connection_close(connection);
+        return;
+    }
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->mutex);
+    list_add(pool->idle, connection);
+}
+
+void pool_let_go(Pool *pool)
+{
+    g_mutex_lock(&pool->mutex);
+    g_autoptr(GPtrArray) idle = pool->idle;
+    pool->idle = g_ptr_array_new();
+    g_mutex_unlock(&pool->mutex);
+    EACH(Connection, connection, idle)
+        connection_close(connection);
+}
