@@ -2,11 +2,8 @@
 #pragma once
 
 #include "drivers/connection.h"
-#include "flow/flow.h"
-
-typedef struct {
-    int64_t inserted, updated, deleted, rejected, unchanged;
-} Counts;
+#include "km/odiref.h"
+#include "repo/repository.h"
 
 typedef struct Session Session;
 
@@ -17,6 +14,7 @@ typedef struct {
     const char *name;
     Arena *arena; /* goes with the step */
     Compiler compiler;
+    const StepFacts *facts; /* for Rendering.step */
     GCancellable *cancel;
     Counts counts; /* the work adds what it has committed, and its rejects; any reject makes the step a warning */
     struct StepState *state;
@@ -26,6 +24,9 @@ typedef struct {
 Connection *step_connection(Step *step, const Server *server, GError **error);
 /* Says that users' own SQL ran on it, or that work tables may be left: it is then closed instead of reused. */
 void step_taint_connection(Step *step, const Server *server);
+
+/* A second connection, for reading from a server while the first one writes to it. It goes back with the step. */
+Connection *step_reading_connection(Step *step, const Server *server, GError **error);
 
 /* The log. Each task that begins must end; `failure` is NULL if it worked. `source` and `source_sql` may be NULL. */
 typedef struct TaskLog TaskLog;
@@ -41,3 +42,9 @@ void step_progress(Step *step, int64_t rows, double share);
 
 /* Takes `count` values of a sequence for good, and gives the first. */
 bool step_reserve_sequence(Step *step, const Sequence *sequence, int64_t count, int64_t *first, GError **error);
+
+/* For a transaction that must not be repeated, such as an append. Call the first before it begins: *applied is set, and
+ * its counts are added to the step's, if this is a restart and it did commit on that server, even in the instant before
+ * the process died. Otherwise call the second inside it, just before the commit. */
+bool step_applied_before(Step *step, const Schema *schema, bool *applied, GError **error);
+bool step_mark_applied(Step *step, const Schema *schema, const Counts *counts, GError **error);

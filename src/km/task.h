@@ -1,0 +1,23 @@
+/* One task of a module or a procedure, rendered. */
+#pragma once
+
+#include "km/odiref.h"
+
+typedef struct {
+    const ModuleTask *definition;
+    const char *name;
+    const Schema *schema; /* NULL only for a tool */
+    /* One of these three. Variables are replaced, but not yet in a tool, nor in the `sql` of a task with a source. */
+    const char *sql;
+    const char *tool;
+    const char *into;
+    GPtrArray *parameters;       /* a tool's `parameters`, each as "NAME=value" */
+    const Schema *source_schema; /* both or neither */
+    const char *source_sql;      /* "" beside `into` where it rendered blank, as for a server without SQL */
+} Task;
+
+/* Runs the four passes over its commands. *task is NULL where `when` does not hold, or the command is blank. */
+bool task_render(Arena *arena, const Rendering *rendering, const ModuleTask *definition, Task **task, GError **error);
+
+/* Appends its name and code as `weir plan` shows them, without passwords. */
+void task_print(const Task *task, GString *out);
