@@ -45,7 +45,13 @@ static inline void list_add(GPtrArray *list, const void *item)
     g_ptr_array_add(list, (void *)item);
 }
 
+void list_add_all(GPtrArray *list, const GPtrArray *items);
 bool list_has(const GPtrArray *list, const void *item);
+
+/* LIST_OF(arena, a, b, c) is a new list of these pointers. */
+GPtrArray *list_from(Arena *arena, const void *const *items, size_t count);
+#define LIST_OF(arena, ...)                                                                                            \
+    list_from((arena), (const void *[]){__VA_ARGS__}, sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *))
 
 /* Loops over a list of pointers that are not NULL: EACH(const Column, column, table->columns) { ... }.
  * The position is `column_index`. `break` and `continue` work as in any loop. */

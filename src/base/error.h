@@ -41,5 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problems, g_ptr_array_unref)
 Problems *problems_new(void);
 /* Takes *error, if it is set, and clears it. A message that is listed already is dropped. */
 void problems_take(Problems *problems, GError **error);
+/* Adds an error as fail_at() makes it, and returns false. `hint` may be NULL. */
+bool problem_at(Problems *problems, Place place, const char *hint, const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* True if there are none; else sets one error that holds all their messages. */
 bool problems_check(const Problems *problems, GError **error);

@@ -20,14 +20,15 @@ typedef struct Node {
     GPtrArray *items;    /* of Node: the items of a list or the members of a map, in order */
 } Node;
 
-/* An empty document is an empty map. A key that comes twice in a map, in any letter case, is an error. */
+/* An empty document is an empty map. A key that comes twice in a map is an error. */
 Node *node_parse(Arena *arena, const char *text, const char *file, GError **error);
 
-/* For documents that are made in code. `node_put` adds to a map, or to a list where `key` is NULL; it returns `value`. */
+/* For documents that are made in code. `node_put` adds to a map, or to a list where `key` is NULL; it returns `value`.
+ */
 Node *node_new(Arena *arena, NodeKind kind, const char *text);
 Node *node_put(Node *parent, const char *key, Node *value);
 
-/* The member `key`, in any letter case. NULL if there is none, or if `map` is NULL or not a map. */
+/* The member `key`, as spelled or else in any letter case. NULL if there is none, or if `map` is NULL or not a map. */
 const Node *node_get(const Node *map, const char *key);
 /* True for NULL, and for a key with nothing behind it. */
 bool node_is_empty(const Node *node);
@@ -44,7 +45,7 @@ bool node_flag(const Node *map, const char *key, bool absent, Problems *problems
 int64_t node_integer(const Node *map, const char *key, int64_t absent, Problems *problems);
 /* The position of the key's value in `choices`, which ends with NULL. */
 int node_choice(const Node *map, const char *key, const char *const *choices, int absent, Problems *problems);
-/* The members of the map under `key`; NULL if there are none. */
+/* The members of the map under `key`, whose keys must differ in more than letter case; NULL if there are none. */
 const GPtrArray *node_members(const Node *map, const char *key, Problems *problems);
 /* The nodes of a list, or any other node as a list of one; empty for an empty node. */
 GPtrArray *node_as_list(Arena *arena, const Node *node);

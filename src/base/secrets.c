@@ -1,0 +1,57 @@
+#include "base/secrets.h"
+
+#include "base/arena.h"
+
+#include <string.h>
+
+#define STARS "***"
+
+static GMutex lock;
+static GPtrArray *secrets; /* the longest first, so that one which holds another is masked whole */
+
+static int longer_first(const void *a, const void *b)
+{
+    return (int)strlen(*(char *const *)b) - (int)strlen(*(char *const *)a);
+}
+
+void secret_remember(const char *secret)
+{
+    if (!secret || !*secret)
+        return;
+    g_mutex_lock(&lock);
+    if (!secrets)
+        secrets = g_ptr_array_new();
+    if (!g_ptr_array_find_with_equal_func(secrets, secret, g_str_equal, NULL)) {
+        g_ptr_array_add(secrets, g_strdup(secret));
+        g_ptr_array_sort(secrets, longer_first);
+    }
+    g_mutex_unlock(&lock);
+}
+
+/* scheme://user:PASSWORD@host, where people leave @ and / unescaped in the password. */
+static void mask_url_passwords(GString *text)
+{
+    for (const char *start = strstr(text->str, "://"); start; start = strstr(start, "://")) {
+        start += strlen("://");
+        const char *colon = start + strcspn(start, ":/ \t\n");
+        const char *end = colon + strcspn(colon, " \t\n");
+        const char *at = *colon == ':' ? memrchr(colon, '@', end - colon) : NULL;
+        if (!at)
+            continue;
+        gssize from = colon + 1 - text->str;
+        g_string_erase(text, from, at - colon - 1);
+        g_string_insert(text, from, STARS);
+        start = text->str + from;
+    }
+}
+
+char *secrets_masked(const char *text)
+{
+    GString *masked = g_string_new(text);
+    g_mutex_lock(&lock);
+    EACH(const char, secret, secrets)
+        g_string_replace(masked, secret, STARS, 0);
+    g_mutex_unlock(&lock);
+    mask_url_passwords(masked);
+    return g_string_free(masked, FALSE);
+}
