@@ -21,6 +21,9 @@ const char *project_context(const Project *project, const char *name, GError **e
 /* Resolves a logical schema; this is when its server's ${NAME}s are read. `place` is where it was named. */
 const Schema *project_schema(Project *project, const char *context, const char *logical, Place place, GError **error);
 const GPtrArray *project_logical_schemas(const Project *project, const char *context);
+const Server *project_server(Project *project, const char *name, Place place, GError **error);
+/* The names of the servers that a context uses. */
+const GPtrArray *project_context_servers(const Project *project, const char *context);
 
 /* What the models say of one logical schema. */
 typedef struct {
