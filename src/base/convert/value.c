@@ -1,0 +1,209 @@
+/* From text to a value of any type. */
+#include "base/convert/json.h"
+#include "base/convert/number.h"
+#include "base/convert/plain.h"
+
+enum { EXCERPT_BYTES = 80 };
+
+static bool is_no_break_space(const char *pair)
+{
+    return pair[0] == '\xc2' && pair[1] == '\xa0';
+}
+
+Text text_trimmed(Text text)
+{
+    while (text.length) {
+        const char *last = text.data + text.length - 1;
+        if (*text.data == ' ' || *text.data == '\t')
+            text = (Text){text.data + 1, text.length - 1};
+        else if (*last == ' ' || *last == '\t')
+            text.length--;
+        else if (text.length > 1 && is_no_break_space(text.data))
+            text = (Text){text.data + 2, text.length - 2};
+        else if (text.length > 1 && is_no_break_space(last - 1))
+            text.length -= 2;
+        else
+            break;
+    }
+    return text;
+}
+
+bool text_is(Text text, const char *word)
+{
+    return text.length == strlen(word) && (!text.length || g_ascii_strncasecmp(text.data, word, text.length) == 0);
+}
+
+static size_t skip_ascii(Text text, size_t at)
+{
+    const uint64_t high_bits = UINT64_C(0x8080808080808080);
+    const char *data = text.data;
+    while (text.length - at >= 32 &&
+           !((load_word(data + at) | load_word(data + at + 8) | load_word(data + at + 16) | load_word(data + at + 24)) &
+             high_bits))
+        at += 32;
+    for (; text.length - at >= 8; at += 8)
+        if (load_word(data + at) & high_bits)
+            return at + (size_t)__builtin_ctzll(load_word(data + at) & high_bits) / 8;
+    while (at < text.length && !(data[at] & 0x80))
+        at++;
+    return at;
+}
+
+/* GLib sees only the runs that are not ASCII: it is slow on the rest, and takes NUL for an error. */
+size_t text_valid_length(Text text)
+{
+    for (size_t at = 0; (at = skip_ascii(text, at)) < text.length;) {
+        size_t start = at;
+        while (at < text.length && (text.data[at] & 0x80))
+            at++;
+        const char *end;
+        if (!g_utf8_validate_len(text.data + start, at - start, &end))
+            return (size_t)(end - text.data);
+    }
+    return text.length;
+}
+
+size_t text_characters(Text text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += (text.data[i] & 0xc0) != 0x80;
+    return count;
+}
+
+void text_append_excerpt(GString *out, Text text)
+{
+    size_t length = MIN(text.length, EXCERPT_BYTES);
+    while (length > 0 && length < text.length && (text.data[length] & 0xc0) == 0x80)
+        length--;
+    g_autofree char *valid = g_utf8_make_valid(length ? text.data : "", (gssize)length);
+    g_string_append_c(out, '\'');
+    for (const char *at = valid; *at; at++) {
+        if (*at == '\n')
+            g_string_append(out, "\\n");
+        else if (g_ascii_iscntrl(*at))
+            g_string_append_printf(out, "\\x%02x", (unsigned)*at);
+        else
+            g_string_append_c(out, *at);
+    }
+    g_string_append(out, length < text.length ? "…'" : "'");
+}
+
+void misfit_describe(GString *out, const Column *column, Text value, const char *why)
+{
+    g_string_append_printf(out, "%s: ", column->name);
+    text_append_excerpt(out, value);
+    g_autoptr(Arena) arena = arena_new();
+    g_string_append_printf(out, " %s (the column is %s)", why, type_text(arena, column->type));
+}
+
+static const char *boolean_from_text(Vector *vector, size_t row, Text text)
+{
+    static const char *const words[] = {"false", "true", "0", "1", "f", "t", "no", "yes", "n", "y", "off", "on"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (text_is(text, words[i])) {
+            VECTOR_AT(vector, bool, row) = i % 2;
+            return NULL;
+        }
+    return "is not true or false";
+}
+
+static const char *uuid_from_text(Vector *vector, size_t row, Text text)
+{
+    static const char why[] = "is not a UUID";
+    if (text.length > 2 && text.data[0] == '{' && text.data[text.length - 1] == '}')
+        text = (Text){text.data + 1, text.length - 2};
+    if (text.length != 32 && text.length != 36)
+        return why;
+    __extension__ unsigned __int128 value = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        bool gap = text.length == 36 && (i == 8 || i == 13 || i == 18 || i == 23);
+        if (gap ? text.data[i] != '-' : !g_ascii_isxdigit(text.data[i]))
+            return why;
+        if (!gap)
+            value = value << 4 | (unsigned)g_ascii_xdigit_value(text.data[i]);
+    }
+    VECTOR_AT(vector, Int128, row) = (Int128)value;
+    return NULL;
+}
+
+/* Text that is not \x and hexadecimal digits stands for its own bytes. */
+static Text blob_from_text(Batch *batch, Text text)
+{
+    if (text.length < 2 || text.length % 2 || memcmp(text.data, "\\x", 2) != 0)
+        return text;
+    size_t length = text.length / 2 - 1;
+    char *bytes = batch_alloc(batch, length + 1);
+    for (size_t i = 0; i < length; i++) {
+        int high = g_ascii_xdigit_value(text.data[2 + 2 * i]);
+        int low = g_ascii_xdigit_value(text.data[3 + 2 * i]);
+        if (high < 0 || low < 0)
+            return text;
+        bytes[i] = (char)(high * 16 + low);
+    }
+    return (Text){bytes, length};
+}
+
+static const char *text_from_text(Vector *vector, size_t row, Text text)
+{
+    size_t size = (size_t)vector->type.size;
+    if (text_valid_length(text) < text.length)
+        return "is not valid UTF-8";
+    if (size && text.length > size && text_characters(text) > size)
+        return "is too long";
+    if (vector->type.kind == TYPE_JSON && !json_is_valid(text))
+        return "is not JSON";
+    VECTOR_AT(vector, Text, row) = text;
+    return NULL;
+}
+
+const char *value_from_text(Batch *batch, Vector *vector, size_t row, Text text, const Spelling *spelling)
+{
+    static const Spelling canonical = {0};
+    if (!spelling) {
+        uint64_t valid = 1;
+        Vector texts = {.values = &text, .valid = &valid};
+        Layout layout = type_layout(vector->type);
+        Vector cell = {.type = vector->type, .values = (char *)vector->values + row * layout_width(layout)};
+        if (layout != LAYOUT_TEXT && values_from_plain_text(&cell, &texts, 0, 1, '.') == 1)
+            return NULL;
+        spelling = &canonical;
+    }
+    switch (vector->type.kind) {
+    case TYPE_BOOLEAN:
+        return boolean_from_text(vector, row, text_trimmed(text));
+    case TYPE_SMALLINT:
+    case TYPE_INTEGER:
+    case TYPE_BIGINT:
+    case TYPE_DECIMAL:
+    case TYPE_REAL:
+    case TYPE_DOUBLE:
+        return number_from_text(batch, vector, row, text_trimmed(text), spelling);
+    case TYPE_DATE:
+    case TYPE_TIME:
+    case TYPE_TIMESTAMP:
+    case TYPE_TIMESTAMPTZ:
+        return moment_from_text(vector, row, text_trimmed(text), spelling);
+    case TYPE_UUID:
+        return uuid_from_text(vector, row, text_trimmed(text));
+    case TYPE_BLOB:
+        VECTOR_AT(vector, Text, row) = blob_from_text(batch, text);
+        return NULL;
+    default:
+        return text_from_text(vector, row, text);
+    }
+}
+
+const char *value_canonical(Arena *arena, Type type, const char *text, const char **why)
+{
+    Column column = {.name = "", .type = type};
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    list_add(columns, &column);
+    g_autoptr(Batch) batch = batch_new(columns, 1);
+    *why = value_from_text(batch, batch->vectors, 0, as_text(text), NULL);
+    if (*why)
+        return NULL;
+    g_autoptr(GString) out = g_string_new(NULL);
+    value_append_text(out, batch->vectors, 0);
+    return arena_strndup(arena, out->str, out->len);
+}
