@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static inline Text as_text(const char *string)
+static inline Text text_from(const char *string)
 {
     return (Text){string, strlen(string)};
 }
@@ -14,7 +14,7 @@ static inline Text as_text(const char *string)
 /* Without the spaces, tabs and no-break spaces around it. */
 Text text_trimmed(Text text);
 /* Compares with a word in ASCII, in any letter case. */
-bool text_is(Text text, const char *word);
+bool text_is_word(Text text, const char *word);
 /* How many bytes at its start are valid UTF-8, in which U+0000 is a character like any other. */
 size_t text_valid_length(Text text);
 size_t text_characters(Text text);

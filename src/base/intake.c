@@ -243,7 +243,7 @@ static bool report_faults(Worker *worker, const Intake *intake, const Batch *bel
         const Column *column = intake->columns->pdata[fault->column];
         g_string_truncate(worker->text, 0);
         if (fault->why)
-            misfit_describe(worker->text, column, as_text(rows[fault->row][fault->column]), fault->why);
+            misfit_describe(worker->text, column, text_from(rows[fault->row][fault->column]), fault->why);
         else
             g_string_printf(worker->text, "%s cannot be NULL", column->name);
         Reject reject = {.kind = fault->why ? REJECT_TYPE : REJECT_NOT_NULL,

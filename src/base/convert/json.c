@@ -177,11 +177,11 @@ static bool skip_at_depth(JsonScanner *scanner, int depth)
     case '"':
         return skip_string(scanner);
     case 't':
-        return skip_word(scanner, as_text("true"));
+        return skip_word(scanner, text_from("true"));
     case 'f':
-        return skip_word(scanner, as_text("false"));
+        return skip_word(scanner, text_from("false"));
     case 'n':
-        return skip_word(scanner, as_text("null"));
+        return skip_word(scanner, text_from("null"));
     default:
         return skip_number(scanner);
     }

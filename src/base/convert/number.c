@@ -184,7 +184,7 @@ static bool float_keeps(const Numeral *numeral, double value, bool single)
         return true;
     char format[16];
     g_snprintf(format, sizeof format, "%%.%de", (int)MIN(count, FLOAT_DIGITS_MAX) - 1);
-    return same_digits(numeral, as_text(g_ascii_formatd(text, sizeof text, format, value)));
+    return same_digits(numeral, text_from(g_ascii_formatd(text, sizeof text, format, value)));
 }
 
 static void store_float(Vector *vector, size_t row, double value)
@@ -210,9 +210,9 @@ static const char *to_special_float(Vector *vector, size_t row, Text text)
     bool negative = text.length && *text.data == '-';
     if (negative || (text.length && *text.data == '+'))
         text = (Text){text.data + 1, text.length - 1};
-    if (text_is(text, "nan"))
+    if (text_is_word(text, "nan"))
         store_float(vector, row, NAN);
-    else if (text_is(text, "infinity") || text_is(text, "inf"))
+    else if (text_is_word(text, "infinity") || text_is_word(text, "inf"))
         store_float(vector, row, negative ? -INFINITY : INFINITY);
     else
         return NOT_A_NUMBER;

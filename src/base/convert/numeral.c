@@ -24,11 +24,11 @@ static Text take_digits(Text *text)
 
 static void take_sign(Text *text, bool spelled, Numeral *numeral)
 {
-    if (take(text, as_text("-")) || take(text, as_text("−"))) {
+    if (take(text, text_from("-")) || take(text, text_from("−"))) {
         numeral->negative = true;
-    } else if (!take(text, as_text("+")) && spelled && text->length > 1) {
+    } else if (!take(text, text_from("+")) && spelled && text->length > 1) {
         char last = text->data[text->length - 1];
-        numeral->negative = numeral->accounting = last == '-' || (last == ')' && take(text, as_text("(")));
+        numeral->negative = numeral->accounting = last == '-' || (last == ')' && take(text, text_from("(")));
         text->length -= numeral->accounting;
     }
 }
@@ -37,8 +37,8 @@ static Text group_separator(Text text, char decimal_mark)
 {
     const char *const separators[] = {decimal_mark == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2009", "’"};
     for (size_t i = 0; i < G_N_ELEMENTS(separators); i++)
-        if (take(&text, as_text(separators[i])))
-            return as_text(separators[i]);
+        if (take(&text, text_from(separators[i])))
+            return text_from(separators[i]);
     return (Text){0};
 }
 
@@ -70,11 +70,11 @@ static bool take_groups(Text *text, Text separator, Numeral *numeral)
 
 static bool take_exponent(Text *text, Numeral *numeral)
 {
-    if (!take(text, as_text("e")) && !take(text, as_text("E")))
+    if (!take(text, text_from("e")) && !take(text, text_from("E")))
         return false;
-    bool negative = take(text, as_text("-"));
+    bool negative = take(text, text_from("-"));
     if (!negative)
-        take(text, as_text("+"));
+        take(text, text_from("+"));
     Text digits = take_digits(text);
     int exponent = 0;
     for (size_t i = 0; i < digits.length; i++)
@@ -97,7 +97,7 @@ bool numeral_parse(Text text, char decimal_mark, Numeral *numeral)
             return false;
     }
     numeral->fraction = (Text){text.data, 0};
-    if (take(&text, as_text(decimal_mark == ',' ? "," : ".")))
+    if (take(&text, text_from(decimal_mark == ',' ? "," : ".")))
         numeral->fraction = take_digits(&text);
     return numeral->whole.length + numeral->fraction.length > 0 && (text.length == 0 || take_exponent(&text, numeral));
 }
@@ -181,8 +181,8 @@ NumberMask number_mask_parse(const char *mask)
     const char *end = start + strspn(start, "90#.,' GgDdVv");
     while (end > start && !is_placeholder(end[-1]))
         end--;
-    NumberMask parsed = {.prefix = {mask, (size_t)(start - mask)}, .suffix = as_text(end)};
-    if (text_is(parsed.suffix, "MI") || text_is(parsed.suffix, "PR") || text_is(parsed.suffix, "S"))
+    NumberMask parsed = {.prefix = {mask, (size_t)(start - mask)}, .suffix = text_from(end)};
+    if (text_is_word(parsed.suffix, "MI") || text_is_word(parsed.suffix, "PR") || text_is_word(parsed.suffix, "S"))
         parsed.suffix.length = 0;
     const char *point = mask_point((Text){start, (size_t)(end - start)});
     for (const char *at = start; at < point; at++) {

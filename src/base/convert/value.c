@@ -28,7 +28,7 @@ Text text_trimmed(Text text)
     return text;
 }
 
-bool text_is(Text text, const char *word)
+bool text_is_word(Text text, const char *word)
 {
     return text.length == strlen(word) && (!text.length || g_ascii_strncasecmp(text.data, word, text.length) == 0);
 }
@@ -101,7 +101,7 @@ static const char *boolean_from_text(Vector *vector, size_t row, Text text)
 {
     static const char *const words[] = {"false", "true", "0", "1", "f", "t", "no", "yes", "n", "y", "off", "on"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (text_is(text, words[i])) {
+        if (text_is_word(text, words[i])) {
             VECTOR_AT(vector, bool, row) = i % 2;
             return NULL;
         }
@@ -200,7 +200,7 @@ const char *value_canonical(Arena *arena, Type type, const char *text, const cha
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
     list_add(columns, &column);
     g_autoptr(Batch) batch = batch_new(columns, 1);
-    *why = value_from_text(batch, batch->vectors, 0, as_text(text), NULL);
+    *why = value_from_text(batch, batch->vectors, 0, text_from(text), NULL);
     if (*why)
         return NULL;
     g_autoptr(GString) out = g_string_new(NULL);
