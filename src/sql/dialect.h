@@ -8,9 +8,12 @@
 
 typedef struct Dialect Dialect;
 
-/* The server's dialect: technologies/NAME.yaml of its project, or else the built-in one. Read once; thread-safe.
- * A server without SQL has none: do not ask. */
+/* The server's dialect: technologies/standard/, then the technology that it `extends`, then the built-in files of
+ * technologies/NAME/, then its project's, each overriding key by key. Read once; thread-safe. A server without SQL has
+ * none: do not ask. */
 const Dialect *dialect_of(const Server *server, GError **error);
+/* A built-in one that is known to exist, such as "standard". */
+const Dialect *dialect_built_in(const char *name);
 const char *dialect_name(const Dialect *dialect);
 
 /* Facts from the file, by a dotted path: "capabilities.full_join", "work_tables.create". Each layer keeps its own
@@ -19,7 +22,8 @@ bool dialect_has(const Dialect *dialect, const char *path);
 const char *dialect_text(const Dialect *dialect, const char *path);
 int64_t dialect_number(const Dialect *dialect, const char *path, int64_t absent);
 const Node *dialect_node(const Dialect *dialect, const char *path);
-/* The text at `path` with {0}, {1}, ... replaced by the strings of `arguments`, which ends with NULL. NULL if absent. */
+/* The text at `path` with {0}, {1}, ... replaced by the strings of `arguments`, which ends with NULL. NULL if absent.
+ */
 const char *dialect_fill(Arena *arena, const Dialect *dialect, const char *path, const char *const *arguments);
 ValueLimits dialect_limits(const Dialect *dialect);
 
@@ -35,7 +39,8 @@ const char *sql_string(Arena *arena, const Dialect *dialect, const char *text);
 /* From canonical text (convert.h); NULL gives a NULL of that type. */
 const char *sql_literal(Arena *arena, const Dialect *dialect, Type type, const char *text);
 
-/* The type, for CREATE TABLE, that holds this one exactly; `in_key` if an index will hold the column. */
+/* The type, for CREATE TABLE, that holds this one exactly; `in_key` if an index will hold the column. It is not fit for
+ * CAST: use sql_convert(), or sql_literal() for a typed NULL. */
 const char *sql_type(Arena *arena, const Dialect *dialect, Type type, bool in_key);
 /* The same for a column, which keeps its native type where this technology has it. */
 const char *sql_column_type(Arena *arena, const Dialect *dialect, const Column *column, bool in_key);
@@ -59,3 +64,6 @@ const char *sql_same(Arena *arena, const Dialect *dialect, const char *a, const 
 const char *sql_differs(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable);
 /* The value in a form that GROUP BY, DISTINCT and set operators accept and compare exactly; `sql` itself for most. */
 const char *sql_groupable(Arena *arena, const Dialect *dialect, const char *sql, Type type);
+/* Items for ORDER BY that sort numbers as numbers and text by code point; NULLs go where they are told. */
+const char *sql_order(Arena *arena, const Dialect *dialect, const char *sql, Type type, bool descending,
+                      bool nulls_first);

@@ -1,0 +1,83 @@
+/* Names and literals. */
+#include "sql/rule.h"
+#include "sql/scan.h"
+
+#include <string.h>
+
+const char *sql_stored_name(Arena *arena, const Dialect *dialect, const char *name)
+{
+    const char *fold = dialect_text(dialect, "names.fold");
+    bool lower = g_strcmp0(fold, "lower") == 0;
+    if ((!lower && g_strcmp0(fold, "upper") != 0) || !is_name_start(*name) || *skip_name(name))
+        return name;
+    bool has_lower = false;
+    bool has_upper = false;
+    for (const char *at = name; *at; at++) {
+        has_lower |= g_ascii_islower(*at);
+        has_upper |= g_ascii_isupper(*at);
+    }
+    if (has_lower && has_upper)
+        return name;
+    return arena_own(arena, lower ? g_ascii_strdown(name, -1) : g_ascii_strup(name, -1), g_free);
+}
+
+static const char *quoted(Arena *arena, const char *text, char opener, bool backslash)
+{
+    char closer = (char)(opener == '[' ? ']' : opener);
+    char *result = arena_alloc(arena, 2 * strlen(text) + 3);
+    char *out = result;
+    *out++ = opener;
+    for (; *text; text++) {
+        if (*text == closer || (backslash && *text == '\\'))
+            *out++ = *text;
+        *out++ = *text;
+    }
+    *out = closer;
+    return result;
+}
+
+const char *sql_identifier(Arena *arena, const Dialect *dialect, const char *name)
+{
+    return quoted(arena, name, syntax_of(dialect).name_quotes[0], false);
+}
+
+const char *sql_table_name(Arena *arena, const Dialect *dialect, const Schema *schema, const char *name)
+{
+    const char *sql = sql_identifier(arena, dialect, name);
+    if (schema->name)
+        sql = arena_printf(arena, "%s.%s", sql_identifier(arena, dialect, schema->name), sql);
+    if (schema->catalog)
+        sql = arena_printf(arena, "%s.%s", sql_identifier(arena, dialect, schema->catalog), sql);
+    return sql;
+}
+
+const char *sql_string(Arena *arena, const Dialect *dialect, const char *text)
+{
+    return quoted(arena, text, '\'', dialect_has(dialect, "syntax.backslash"));
+}
+
+/* The value without what marks its type; only characters that cannot end a literal or start a comment. */
+static const char *plain_value(Arena *arena, Type type, const char *text)
+{
+    if (type.kind == TYPE_BLOB && g_str_has_prefix(text, "\\x"))
+        text += 2;
+    size_t length = type.kind == TYPE_TIMESTAMPTZ ? strcspn(text, "+") : strlen(text);
+    return g_strcanon(arena_strndup(arena, text, length), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.: ", '?');
+}
+
+const char *bare_literal(Arena *arena, const Dialect *dialect, Type type, const char *text)
+{
+    if (!text && (type.kind == TYPE_NULL || type.kind == TYPE_UNKNOWN))
+        return "NULL";
+    if (!text)
+        return rule_apply(arena, dialect, rule_find(dialect, "nulls", type), (Operand){"NULL", type}, type);
+    Operand operands[] = {{sql_string(arena, dialect, text), type}, {plain_value(arena, type, text), type}};
+    Blanks blanks = {.arena = arena, .dialect = dialect, .type = type, .operands = operands, .count = 2};
+    const char *rule = rule_find(dialect, "literals", type);
+    return rule ? rule_fill(&blanks, rule) : operands[0].sql;
+}
+
+const char *sql_literal(Arena *arena, const Dialect *dialect, Type type, const char *text)
+{
+    return sql_operand(arena, dialect, bare_literal(arena, dialect, type, text));
+}

@@ -1,0 +1,113 @@
+/* Checks, converts and compares values. A conversion for which a dialect has no rule goes by way of canonical text. */
+#include "sql/rule.h"
+
+static const Type TEXT = {.kind = TYPE_TEXT};
+
+static bool is_untyped(Type type)
+{
+    return type.kind == TYPE_UNKNOWN || type.kind == TYPE_NULL;
+}
+
+static Operand as_text(Arena *arena, const Dialect *dialect, Operand value)
+{
+    return (Operand){bare_convert(arena, dialect, value, TEXT), TEXT};
+}
+
+static bool is_plain_text(Type type)
+{
+    return type.kind == TYPE_TEXT && type.size == 0;
+}
+
+const char *bare_convert(Arena *arena, const Dialect *dialect, Operand value, Type to)
+{
+    if (type_equal(value.type, to) || is_untyped(to) || (value.type.kind == TYPE_TEXT && to.kind == TYPE_TEXT))
+        return value.sql;
+    if (value.type.kind == TYPE_NULL)
+        return bare_literal(arena, dialect, to, NULL);
+    const char *rule = rule_find_pair(dialect, "convert", value.type, to);
+    if (rule || value.type.kind == TYPE_TEXT || is_plain_text(to))
+        return rule_apply(arena, dialect, rule ? rule : "CAST({0} AS {type})", value, to);
+    return bare_convert(arena, dialect, as_text(arena, dialect, value), to);
+}
+
+const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round)
+{
+    if (value.type.kind == TYPE_NULL || is_untyped(to) || is_plain_text(to) || type_holds(to, value.type))
+        return NULL;
+    if (may_round && to.kind == TYPE_DECIMAL && to.size > 0) {
+        Type from = type_as_decimal(value.type);
+        if (from.kind == TYPE_DECIMAL && from.size > 0 && from.size - from.scale < to.size - to.scale)
+            return NULL;
+        const char *rounding = rule_find_pair(dialect, "fits_rounded", value.type, to);
+        if (rounding)
+            return rule_apply(arena, dialect, rounding, value, to);
+    }
+    const char *rule = rule_find_pair(dialect, "fits", value.type, to);
+    if (g_strcmp0(rule, "always") == 0)
+        return NULL;
+    if (rule)
+        return rule_apply(arena, dialect, rule, value, to);
+    return value.type.kind == TYPE_TEXT ? NULL
+                                        : bare_fits(arena, dialect, as_text(arena, dialect, value), to, may_round);
+}
+
+const char *bare_cast(Arena *arena, const Dialect *dialect, Operand value, Type to)
+{
+    const char *converted = bare_convert(arena, dialect, value, to);
+    if (g_strcmp0(rule_find_pair(dialect, "convert_raises", value.type, to), "true") == 0)
+        return converted;
+    const char *fits = bare_fits(arena, dialect, value, to, true);
+    const char *rule = dialect_text(dialect, "checked_cast");
+    if (!fits || !rule)
+        return converted;
+    Operand operands[] = {value, {fits, TYPE_OF(TYPE_BOOLEAN)}, {converted, to}};
+    return rule_fill(&(Blanks){.arena = arena, .dialect = dialect, .type = to, .operands = operands, .count = 3}, rule);
+}
+
+const char *sql_fits(Arena *arena, const Dialect *dialect, const char *sql, Type from, Type to, bool may_round)
+{
+    const char *fits = bare_fits(arena, dialect, (Operand){sql, from}, to, may_round);
+    return fits ? sql_operand(arena, dialect, fits) : NULL;
+}
+
+const char *sql_convert(Arena *arena, const Dialect *dialect, const char *sql, Type from, Type to)
+{
+    return sql_operand(arena, dialect, bare_convert(arena, dialect, (Operand){sql, from}, to));
+}
+
+const char *sql_groupable(Arena *arena, const Dialect *dialect, const char *sql, Type type)
+{
+    const char *rule = rule_find(dialect, "compare.groupable", type);
+    return sql_operand(arena, dialect, rule_apply(arena, dialect, rule, (Operand){sql, type}, type));
+}
+
+static const char *compare(Arena *arena, const Dialect *dialect, const char *path, const char *a, const char *b,
+                           Type type)
+{
+    Type compared = type.kind == TYPE_JSON ? TEXT : type;
+    Operand operands[] = {{sql_groupable(arena, dialect, a, type), compared},
+                          {sql_groupable(arena, dialect, b, type), compared}};
+    Blanks blanks = {.arena = arena, .dialect = dialect, .type = compared, .operands = operands, .count = 2};
+    const char *rule = rule_find(dialect, path, compared);
+    return sql_operand(arena, dialect, rule_fill(&blanks, rule ? rule : "NULL"));
+}
+
+const char *sql_same(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable)
+{
+    return compare(arena, dialect, nullable ? "compare.same" : "functions.=", a, b, type);
+}
+
+const char *sql_differs(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable)
+{
+    return compare(arena, dialect, nullable ? "functions.is distinct from" : "functions.<>", a, b, type);
+}
+
+const char *sql_order(Arena *arena, const Dialect *dialect, const char *sql, Type type, bool descending,
+                      bool nulls_first)
+{
+    const char *path = arena_printf(arena, "order.%s_nulls_%s", descending ? "descending" : "ascending",
+                                    nulls_first ? "first" : "last");
+    Operand key = {rule_apply(arena, dialect, rule_find(dialect, "compare.ordered", type), (Operand){sql, type}, type),
+                   type};
+    return rule_apply(arena, dialect, rule_find(dialect, path, type), key, type);
+}

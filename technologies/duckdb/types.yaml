@@ -1,0 +1,68 @@
+types:
+  real: FLOAT
+  double: DOUBLE
+  time: TIME
+  timestamp: TIMESTAMP
+  timestamptz: TIMESTAMPTZ
+
+read_types:
+  tinyint: {type: smallint, native: shared, read: "CAST({0} AS {type})"}
+  utinyint: {type: smallint, native: shared, read: "CAST({0} AS {type})"}
+  usmallint: {type: integer, native: shared, read: "CAST({0} AS {type})"}
+  uinteger: {type: bigint, native: shared, read: "CAST({0} AS {type})"}
+  ubigint: {type: "decimal(20,0)", native: shared}
+  hugeint: {type: "decimal(39,0)", native: shared}
+  uhugeint: {type: "decimal(39,0)", native: shared}
+  bignum: {type: decimal, native: shared}
+  float: real
+  double: double
+  timestamp_s: {type: timestamp(0), native: shared}
+  timestamp_ms: {type: timestamp(3), native: shared}
+  struct: {type: json, native: shared, read: "to_json({0})"}
+  map: {type: json, native: shared, read: "to_json({0})"}
+  "*]": {type: json, native: shared, read: "to_json({0})"}
+  enum: {type: text, native: local}
+  "*": {type: text, native: shared}
+
+columns:
+  read_native: CAST({0} AS {type})
+  read_loose: "{0} COLLATE \"binary\""
+
+literals:
+  blob: unhex('{1.raw}')
+
+compare:
+  groupable:
+    json: CAST({0} AS VARCHAR)
+
+fits:
+  whole:
+    decimal: TRY_CAST({0} AS {type}) IS NOT NULL
+  decimal:
+    whole: "{0} = trunc({0}) AND TRY_CAST({0} AS {type}) IS NOT NULL"
+    decimal: "{0} = round({0}, {scale}) AND TRY_CAST({0} AS {type}) IS NOT NULL"
+    float: always
+
+fits_rounded:
+  decimal:
+    decimal: TRY_CAST(round({0}, {scale}) AS {type}) IS NOT NULL
+    any: none
+
+convert:
+  text:
+    decimal_text: weir_convert({0}, 'text', '{portable}')
+    blob: unhex(substr(weir_convert({0}, 'text', 'blob'), 3))
+    any: CAST(weir_convert({0}, 'text', '{portable}') AS {type})
+  decimal_text:
+    text: "{0}"
+  exact:
+    decimal_text: none
+  float:
+    text: weir_convert(CAST({0} AS VARCHAR), 'text', '{0.portable}')
+  blob:
+    text: "'\\x' || lower(hex({0}))"
+
+convert_raises:
+  text:
+    text: false
+    any: true

@@ -1,0 +1,103 @@
+types:
+  boolean: BOOLEAN
+  smallint: SMALLINT
+  integer: INTEGER
+  bigint: BIGINT
+  decimal: DECIMAL({size},{scale})
+  decimal_text: VARCHAR
+  real: REAL
+  double: DOUBLE PRECISION
+  varchar: VARCHAR({size})
+  blob: BLOB
+  date: DATE
+  time: TIME({digits})
+  timestamp: TIMESTAMP({digits})
+  timestamptz: TIMESTAMP({digits}) WITH TIME ZONE
+  uuid: UUID
+  json: JSON
+  any: VARCHAR
+
+read_types:
+  boolean: boolean
+  smallint: smallint
+  integer: integer
+  bigint: bigint
+  decimal: decimal
+  numeric: decimal
+  real: real
+  double precision: double
+  varchar: varchar
+  character varying: varchar
+  blob: blob
+  date: date
+  time: time
+  timestamp: timestamp
+  timestamp with time zone: timestamptz
+  uuid: uuid
+  json: json
+
+literals:
+  boolean: "{1.raw}"
+  integer: "{1.raw}"
+  text: "{0}"
+  decimal_text: "{0}"
+  blob: X'{1.raw}'
+  date: DATE {0}
+  any: CAST({0} AS {type})
+
+nulls: CAST(NULL AS {type})
+
+# Some value of each type, in canonical form.
+zeros:
+  boolean: "false"
+  text: ""
+  blob: \x
+  date: 2000-01-01
+  time: "00:00:00"
+  timestamp: 2000-01-01 00:00:00
+  timestamptz: 2000-01-01 00:00:00+00
+  uuid: 00000000-0000-0000-0000-000000000000
+  any: 0
+
+# What base/convert.h reads. <name> stands for another pattern.
+patterns:
+  anchored: ^(?:{0})$
+  mantissa: '[+-]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)'
+  number: ' *<mantissa>(?:[eE][+-]?[0-9]{1,3})? *'
+  leap_year: '[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00'
+  month_and_day: '(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31'
+  day: '(?!0000)[0-9]{4}-<month_and_day>|<leap_year>-02-29'
+  clock: '(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,6}0{0,3})?)?'
+  date: ' *<day>(?:[ T]00:00(?::00(?:[.]0{1,9})?)?)? *'
+  time: ' *<clock> *'
+  timestamp: ' *<day>(?:[ T]<clock>)? *'
+  uuid: ' *[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} *'
+  blob: '\\x(?:[0-9a-fA-F]{2})*'
+
+fits:
+  whole:
+    whole: "{0} BETWEEN {min} AND {max}"
+    decimal: "{0} > -{limit} AND {0} < {limit}"
+    float: always
+  decimal:
+    whole: "{0} = round({0}, 0) AND {0} BETWEEN {min} AND {max}"
+    decimal: "{0} = round({0}, {scale}) AND {0} > -{limit} AND {0} < {limit}"
+  text:
+    varchar: char_length({0}) <= {size}
+  moment:
+    date: "{0} = CAST({0} AS DATE)"
+
+fits_rounded:
+  decimal: abs(round({0}, {scale})) < {limit}
+
+convert:
+  exact:
+    number: CAST({0} AS {type})
+  real:
+    double: CAST({0} AS {type})
+  dated:
+    dated: CAST({0} AS {type})
+  unknown: CAST({0} AS {type})
+
+# {0} is the value, {1} whether it fits, {2} the conversion.
+checked_cast: CASE WHEN {0} IS NULL THEN NULL WHEN {1} THEN {2} WHEN {$misfit} THEN NULL END
