@@ -11,6 +11,11 @@ typedef struct Project Project;
 /* Looks for weir.yaml in `folder` and above. Adds every mistake to `problems`, and returns NULL only if there is no
  * project to speak of. */
 Project *project_open(const char *folder, Problems *problems);
+/* For a scenario: weir.yaml is read from disk, and every other file from `files` (relative path to text) alone. */
+Project *project_open_frozen(const char *folder, GHashTable *files, Problems *problems);
+/* The nearest folder, from `folder` upwards, that has a weir.yaml; or NULL. Free it. */
+char *project_find(const char *folder);
+/* First destroys what other layers have attached to it with g_dataset_set_data_full(). */
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
@@ -22,13 +27,15 @@ const char *project_context(const Project *project, const char *name, GError **e
 const Schema *project_schema(Project *project, const char *context, const char *logical, Place place, GError **error);
 const GPtrArray *project_logical_schemas(const Project *project, const char *context);
 const Server *project_server(Project *project, const char *name, Place place, GError **error);
+const GPtrArray *project_context_names(const Project *project);
 /* The names of the servers that a context uses. */
 const GPtrArray *project_context_servers(const Project *project, const char *context);
 
 /* What the models say of one logical schema. */
 typedef struct {
     const char *schema;
-    GPtrArray *datastores; /* of Table */
+    GPtrArray *datastores; /* of Table; `place.file` tells the file of each */
+    GPtrArray *files;      /* those that describe this schema, relative to the project */
     const Node *rkm, *ckm, *jkm, *skm;
 } Model;
 

@@ -1,0 +1,50 @@
+#include "base/names.h"
+#include "cli/monitor.h"
+
+static gboolean all;
+static gboolean json;
+static char **variables;
+static char *version;
+static int jobs;
+
+static bool start(const SessionOptions *options, void *names, Summary *summary, GError **error)
+{
+    return session_run(options, names, summary, error);
+}
+
+static bool run(Call *call, GError **error)
+{
+    if (all == (call->arguments->len > 0)) {
+        fail_at(error, NOWHERE, all ? "--all takes no names" : "name what to run");
+        return error_hint(error,
+                          "`weir run NAME` runs a mapping, procedure or package; `weir run --all` every mapping");
+    }
+    if (jobs < 0)
+        return fail_at(error, NOWHERE, "--jobs cannot be negative");
+    SessionOptions options = {
+        .variables = variables ? names_from(call->arena, (const char *const *)variables) : NULL,
+        .version = version,
+        .jobs = jobs,
+    };
+    return call_project(call, error) &&
+           monitor_session(call, options, json, start, all ? NULL : (void *)call->arguments, error);
+}
+
+const Command command_run = {
+    .usage = "NAME... | --all",
+    .summary = "Run mappings, procedures and packages",
+    .details = "Mappings run in lineage order, side by side where they can. NAME+ also runs all that is downstream\n"
+               "of NAME. Ctrl-C stops the running statements and rolls back.",
+    .example = "weir run load_orders --var since=2024-01-01\nweir run stage_customers+ --context prod\nweir run --all",
+    .max_arguments = ANY_NUMBER,
+    .options =
+        (const GOptionEntry[]){
+            {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Run every mapping", NULL},
+            {"var", 0, 0, G_OPTION_ARG_STRING_ARRAY, &variables, "A variable's value for this session", "NAME=VALUE"},
+            {"version", 0, 0, G_OPTION_ARG_STRING, &version, "Run this version of a scenario", "VERSION"},
+            {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "The most mappings to run at once", "N"},
+            {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the session's result as one JSON object", NULL},
+            {0},
+        },
+    .run = run,
+};

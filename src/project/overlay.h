@@ -1,0 +1,16 @@
+/* Changes to a project that exist in memory alone, for commands that make up their own mapping or servers. They are
+ * made before any other thread uses the project. What they are given must live as long as it does. */
+#pragma once
+
+#include "project/project.h"
+
+/* A project without files, with one empty context. */
+Project *project_new(const char *folder);
+/* Memory that goes with the project. */
+Arena *project_arena(Project *project);
+
+/* From now on `schema->logical` is this schema, in every context. */
+void project_put_schema(Project *project, const Schema *schema);
+/* Adds a datastore to a schema's model, or replaces the one of that name. */
+void project_put_datastore(Project *project, const char *logical, Table *table);
+const Document *project_put_document(Project *project, DocumentKind kind, const char *name, const Node *root);

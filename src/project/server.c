@@ -1,0 +1,260 @@
+#include "project/server.h"
+
+#include "base/names.h"
+#include "base/secrets.h"
+
+#define ODI_XML_PREFIX "jdbc:snps:xml"
+
+typedef struct {
+    const char *prefix;
+    const char *driver; /* NULL: planned, and not there yet */
+    bool has_sql;
+    bool has_path;
+} Scheme;
+
+static const Scheme SCHEMES[] = {
+    {"duckdb", "duckdb", true, true},
+    {"sqlite", "sqlite", true, true},
+    {"postgresql", "postgresql", true, false},
+    {"postgres", "postgresql", true, false},
+    {"mysql", "mysql", true, false},
+    {"mariadb", "mysql", true, false},
+    {"file", "file", false, true},
+    {"xml", "xml", false, true},
+    {.prefix = "trino"},
+    {.prefix = "odbc"},
+    {.prefix = "jdbc"},
+    {.prefix = "jms"},
+};
+
+static const char *const KEYS[] = {"url",         "user", "password",  "technology",     "description",
+                                   "schema_file", "root", "read_only", "case_sensitive", NULL};
+
+/* The properties of ODI's XML URL that bear on the tables, in their short and long forms. */
+static const struct {
+    const char *brief, *full, *key;
+} XML_PROPERTIES[] = {
+    {"f", "file", "file"},
+    {"d", "dtd", "schema_file"},
+    {"re", "root_elt", "root"},
+    {"ro", "read_only", "read_only"},
+    {"cs", "case_sens", "case_sensitive"},
+    {"s", "schema", "schema"},
+};
+
+static const Scheme *scheme_of(const char *url)
+{
+    size_t length = strcspn(url, ":");
+    for (size_t i = 0; url[length] && i < G_N_ELEMENTS(SCHEMES); i++)
+        if (strlen(SCHEMES[i].prefix) == length && g_ascii_strncasecmp(url, SCHEMES[i].prefix, length) == 0)
+            return &SCHEMES[i];
+    return NULL;
+}
+
+bool url_has_scheme(const char *text)
+{
+    return scheme_of(text) != NULL;
+}
+
+/* The URL is not shown: in one that is malformed, nothing can tell where a password stands. */
+static bool fail_scheme(const char *server, Place place, GError **error)
+{
+    fail_at(error, place, "the URL of %s does not start with a scheme that Weir has a driver for", server);
+    return error_hint(error, "write duckdb:PATH, sqlite:PATH, postgresql://USER@HOST/DATABASE, "
+                             "mysql://USER@HOST/DATABASE, file:FOLDER or xml:FILE");
+}
+
+void server_check(const Node *declared, Problems *problems)
+{
+    const Node *url = declared;
+    if (declared->kind == NODE_MAP) {
+        if (node_check_keys(declared, KEYS, problems))
+            EACH(const Node, member, declared->items)
+                node_expect(member, NODE_SCALAR, problems);
+        url = node_require(declared, "url", problems);
+    }
+    if (!url || !node_expect(url, NODE_SCALAR, problems) || strstr(url->text, "${") || scheme_of(url->text))
+        return;
+    GError *error = NULL;
+    fail_scheme(declared->key, url->place, &error);
+    problems_take(problems, &error);
+}
+
+/* Whether what follows `before` stands between a URL's "://" and its "@". */
+static bool is_in_credentials(const char *before, const char *after)
+{
+    const char *authority = strstr(before, "://");
+    const char *at = strchr(after, '@');
+    return authority && !strpbrk(authority + strlen("://"), "@/") && at && !memchr(after, '/', at - after);
+}
+
+/* Appends the value of the reference at `start`, and returns what follows it. */
+static const char *append_reference(Arena *arena, GString *out, const char *start, Place place, GError **error)
+{
+    const char *inside = start + strlen("${");
+    const char *end = strchr(inside, '}');
+    size_t length = 0;
+    while (g_ascii_isalnum(inside[length]) || inside[length] == '_')
+        length++;
+    bool has_default = g_str_has_prefix(inside + length, ":-");
+    if (!end || !length || (!has_default && inside + length != end)) {
+        fail_at(error, place, "a ${ here starts neither ${NAME} nor ${NAME:-default}");
+        error_hint(error, "write $${ for the characters themselves");
+        return NULL;
+    }
+    const char *name = arena_strndup(arena, inside, length);
+    const char *value = g_getenv(name);
+    if (has_default && !(value && *value))
+        value = arena_strndup(arena, inside + length + 2, end - (inside + length + 2));
+    if (!value) {
+        fail_at(error, place, "the environment variable %s is not set", name);
+        error_hint(error, "set it, or give a default: ${%s:-VALUE}", name);
+        return NULL;
+    }
+    if (is_in_credentials(out->str, end))
+        g_string_append_uri_escaped(out, value, "%:", FALSE);
+    else
+        g_string_append(out, value);
+    return end + 1;
+}
+
+const char *text_with_environment(Arena *arena, const Node *node, GError **error)
+{
+    GString *out = arena_string(arena);
+    const char *at = node->text;
+    while (at && *at) {
+        if (g_str_has_prefix(at, "$${")) {
+            g_string_append(out, "${");
+            at += strlen("$${");
+        } else if (g_str_has_prefix(at, "${")) {
+            at = append_reference(arena, out, at, node->place, error);
+        } else {
+            g_string_append_c(out, *at++);
+        }
+    }
+    return at ? out->str : NULL;
+}
+
+static void remember_escaped(const char *start, size_t length)
+{
+    g_autofree char *secret = g_strndup(start, length);
+    g_autofree char *plain = g_uri_unescape_string(secret, NULL);
+    secret_remember(secret);
+    secret_remember(plain);
+}
+
+static void remember_url_secrets(const char *url)
+{
+    const char *authority = strstr(url, "://");
+    const char *user = authority ? authority + strlen("://") : "";
+    const char *colon = user + strcspn(user, ":/");
+    const char *at = *colon == ':' ? strrchr(colon, '@') : NULL;
+    if (at)
+        remember_escaped(colon + 1, at - colon - 1);
+    for (const char *found = url; (found = strcasestr(found, "password="));) {
+        found += strlen("password=");
+        remember_escaped(found, strcspn(found, "&"));
+    }
+}
+
+static const char *setting(const Node *settings, const char *key)
+{
+    const Node *node = node_get(settings, key);
+    return node && *node->text ? node->text : NULL;
+}
+
+/* Turns the properties of jdbc:snps:xml?f=...&re=... into settings. Those that only tune ODI's driver are ignored. */
+static void read_xml_properties(Arena *arena, const char *url, Node *settings)
+{
+    const char *query = strchr(url, '?');
+    g_auto(GStrv) properties = g_strsplit(query ? query + 1 : "", "&", -1);
+    for (char **property = properties; *property; property++) {
+        char *value = strchr(*property, '=');
+        if (!value)
+            continue;
+        *value++ = '\0';
+        for (size_t i = 0; i < G_N_ELEMENTS(XML_PROPERTIES); i++) {
+            bool is_this =
+                name_equal(*property, XML_PROPERTIES[i].brief) || name_equal(*property, XML_PROPERTIES[i].full);
+            if (is_this && !node_get(settings, XML_PROPERTIES[i].key))
+                node_put(settings, XML_PROPERTIES[i].key, node_new(arena, NODE_SCALAR, value))->place = settings->place;
+        }
+    }
+}
+
+static const char *absolute_path(Arena *arena, const char *path, const char *folder)
+{
+    if (g_str_has_prefix(path, "file:/"))
+        path += strlen("file:");
+    if (g_str_has_prefix(path, "//"))
+        path += strlen("//");
+    if (g_str_equal(path, ":memory:") || strstr(path, "://"))
+        return path;
+    if (g_str_has_prefix(path, "~/"))
+        path = arena_printf(arena, "%s%s", g_get_home_dir(), path + 1);
+    return arena_own(arena, g_canonicalize_filename(path, folder), g_free);
+}
+
+static const Server *server_new(Arena *arena, const char *name, Node *settings, const char *folder, GError **error)
+{
+    const char *url = node_get(settings, "url")->text;
+    Place place = node_get(settings, "url")->place;
+    secret_remember(setting(settings, "password"));
+    remember_url_secrets(url);
+    if (g_ascii_strncasecmp(url, ODI_XML_PREFIX, strlen(ODI_XML_PREFIX)) == 0) {
+        read_xml_properties(arena, url, settings);
+        url = arena_printf(arena, "xml:%s", setting(settings, "file") ? setting(settings, "file") : "");
+    }
+    const Scheme *scheme = scheme_of(url);
+    if (!scheme || !scheme->driver) {
+        fail_scheme(name, place, error);
+        return NULL;
+    }
+    const char *rest = url + strlen(scheme->prefix) + 1;
+    if (!*rest && !g_str_equal(scheme->driver, "file")) {
+        fail_at(error, place, "the URL of %s has nothing behind %s:", name, scheme->prefix);
+        error_hint(error, scheme->has_path ? "add the file's path" : "add //USER@HOST/DATABASE");
+        return NULL;
+    }
+    const char *technology = setting(settings, "technology");
+    Server server = {
+        .name = name,
+        .driver = scheme->driver,
+        .technology = !scheme->has_sql ? NULL
+                      : technology     ? technology
+                                       : scheme->driver,
+        .url = arena_printf(arena, "%s:%s", scheme->driver, rest),
+        .path = scheme->has_path ? absolute_path(arena, rest, folder) : NULL,
+        .user = setting(settings, "user"),
+        .password = setting(settings, "password"),
+        .folder = folder,
+        .settings = settings,
+        .place = place,
+    };
+    return ARENA_COPY(arena, Server, &server);
+}
+
+const Server *server_resolve(Arena *arena, const Node *declared, const char *folder, GError **error)
+{
+    g_autoptr(Problems) problems = problems_new();
+    server_check(declared, problems);
+    if (!problems_check(problems, error))
+        return NULL;
+    bool is_map = declared->kind == NODE_MAP;
+    Node *settings = node_new(arena, NODE_MAP, NULL);
+    settings->place = declared->place;
+    EACH(const Node, member, is_map ? declared->items : LIST_OF(arena, declared)) {
+        Node *copy = node_put(settings, is_map ? member->key : "url", ARENA_COPY(arena, Node, member));
+        copy->text = text_with_environment(arena, member, error);
+        if (!copy->text)
+            return NULL;
+    }
+    return server_new(arena, declared->key, settings, folder, error);
+}
+
+const Server *server_from_url(Arena *arena, const char *name, const char *url, const char *folder, GError **error)
+{
+    Node *settings = node_new(arena, NODE_MAP, NULL);
+    node_put(settings, "url", node_new(arena, NODE_SCALAR, url));
+    return server_new(arena, name, settings, arena_strdup(arena, folder), error);
+}
