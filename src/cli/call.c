@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-const char *call_argument(const Call *call, guint index)
+const char *call_word(const Call *call, guint index)
 {
     return index < call->arguments->len ? call->arguments->pdata[index] : NULL;
 }

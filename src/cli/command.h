@@ -37,7 +37,7 @@ typedef struct {
 } Command;
 
 /* NULL past the last. */
-const char *call_argument(const Call *call, guint index);
+const char *call_word(const Call *call, guint index);
 
 /* The project of the current folder, with `call->context` resolved. Any mistake in it is an error. */
 Project *call_project(Call *call, GError **error);

@@ -25,7 +25,7 @@ static bool run(Call *call, GError **error)
     Project *project = call_project(call, error);
     if (!project)
         return false;
-    const char *only = call_argument(call, 0);
+    const char *only = call_word(call, 0);
     if (only && !project_server(project, only, NOWHERE, error))
         return false;
 
