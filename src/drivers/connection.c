@@ -35,6 +35,14 @@ bool connection_fail(const Connection *connection, GError **error, const char *f
     return false;
 }
 
+const char *connection_column_list(const Connection *connection, Arena *arena, const GPtrArray *columns)
+{
+    GPtrArray *names = arena_list(arena);
+    EACH(const Column, column, columns)
+        list_add(names, sql_identifier(arena, connection->dialect, column->name));
+    return arena_join(arena, names, ", ");
+}
+
 static const Driver *driver_of(const Server *server, GError **error)
 {
     g_autoptr(GPtrArray) schemes = g_ptr_array_new();

@@ -45,7 +45,7 @@ struct Driver {
     bool (*execute)(Connection *connection, const char *sql, int64_t *rows, GError **error);
     Source *(*query)(Connection *connection, const QueryRequest *request, GError **error);
     GPtrArray *(*describe)(Connection *connection, Arena *arena, const char *sql, GError **error);
-    /* Called from another thread. */
+    /* Called from another thread. Optional for a driver that watches `cancel` itself. */
     void (*interrupt)(Connection *connection);
     /* Optional: tried before `load` with the unconverted source, to pass on a bulk format that both ends share. It
      * leaves *done false, and the source unread, where it does not apply. */
@@ -65,5 +65,8 @@ struct Driver {
 bool server_fail(const Server *server, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The same, but ERROR_CANCELLED where the connection's work was cancelled. */
 bool connection_fail(const Connection *connection, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The quoted names of a Column list, with commas between them. */
+const char *connection_column_list(const Connection *connection, Arena *arena, const GPtrArray *columns);
 
 extern const Driver driver_duckdb, driver_sqlite, driver_postgresql, driver_mysql, driver_file, driver_xml;

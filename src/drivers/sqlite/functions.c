@@ -1,0 +1,125 @@
+#include "drivers/sqlite/lite.h"
+#include "drivers/sqlite/values.h"
+
+#include "engine/conversion.h"
+#include "sql/routines.h"
+
+#include <math.h>
+
+enum { VALUE, FROM_TYPE, TO_TYPE, MAY_ROUND };
+
+enum { FUNCTION_FLAGS = SQLITE_UTF8 | SQLITE_DETERMINISTIC };
+
+typedef struct {
+    const Routine *routine;
+    RoutineCall *call;
+} BoundRoutine;
+
+static bool any_is_null(int count, sqlite3_value **arguments)
+{
+    for (int i = 0; i < count; i++)
+        if (sqlite3_value_type(arguments[i]) == SQLITE_NULL)
+            return true;
+    return false;
+}
+
+static Text text_argument(sqlite3_value *argument)
+{
+    const char *text = (const char *)sqlite3_value_text(argument);
+    return (Text){text ? text : "", (size_t)sqlite3_value_bytes(argument)};
+}
+
+static void give(sqlite3_context *context, LiteValue value)
+{
+    if (value.storage == SQLITE_INTEGER)
+        sqlite3_result_int64(context, value.integer);
+    else if (value.storage == SQLITE_FLOAT)
+        sqlite3_result_double(context, value.real);
+    else if (value.storage == SQLITE_TEXT)
+        sqlite3_result_text(context, value.bytes, (int)value.length, SQLITE_TRANSIENT);
+    else
+        sqlite3_result_blob(context, value.bytes, (int)value.length, SQLITE_TRANSIENT);
+}
+
+/* SQLite would turn a NaN into NULL. */
+static bool is_nan(const Vector *vector)
+{
+    return (vector->type.kind == TYPE_DOUBLE && isnan(VECTOR_AT(vector, double, 0))) ||
+           (vector->type.kind == TYPE_REAL && isnan(VECTOR_AT(vector, float, 0)));
+}
+
+static bool answer(sqlite3_context *context, Conversion *conversion, int count, sqlite3_value **arguments, GError **error)
+{
+    Batch *batch = conversion->batch;
+    const Vector *to = &batch->vectors[CONVERSION_TO];
+    batch_clear(batch);
+    lite_value_read(batch, CONVERSION_FROM, 0, lite_value_of(arguments[VALUE]), conversion->text);
+    if (count > MAY_ROUND) {
+        sqlite3_result_int(context, conversion_run(conversion, sqlite3_value_int(arguments[MAY_ROUND]), NULL) && !is_nan(to));
+        return true;
+    }
+    if (!conversion_run(conversion, true, error))
+        return false;
+    if (is_nan(to))
+        return fail(error, "SQLite cannot hold NaN");
+    give(context, lite_value_write(to, 0, batch, conversion->text));
+    return true;
+}
+
+static void run_conversion(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    if (any_is_null(count, arguments))
+        return;
+    /* SQLite keeps what is attached to an argument for as long as that is a constant. */
+    Conversion *kept = sqlite3_get_auxdata(context, FROM_TYPE) ? sqlite3_get_auxdata(context, TO_TYPE) : NULL;
+    g_autoptr(GError) error = NULL;
+    Conversion *conversion =
+        kept ? kept : conversion_new(text_argument(arguments[FROM_TYPE]), text_argument(arguments[TO_TYPE]), &error);
+    if (!conversion || !answer(context, conversion, count, arguments, &error))
+        sqlite3_result_error(context, error->message, -1);
+    if (conversion && !kept) {
+        sqlite3_set_auxdata(context, FROM_TYPE, conversion, NULL);
+        sqlite3_set_auxdata(context, TO_TYPE, conversion, (GDestroyNotify)conversion_free);
+    }
+}
+
+static void run_routine(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    if (any_is_null(count, arguments))
+        return;
+    BoundRoutine *bound = sqlite3_user_data(context);
+    RoutineCall *call = bound->call = bound->call ? bound->call : routine_call_new();
+    for (int i = 0; i < count; i++) {
+        if (bound->routine->on_doubles)
+            call->numbers[i] = sqlite3_value_double(arguments[i]);
+        else
+            call->texts[i] = text_argument(arguments[i]);
+    }
+    g_autoptr(GError) error = NULL;
+    if (!routine_run(bound->routine, call, &error))
+        sqlite3_result_error(context, error->message, -1);
+    else if (!call->is_null && bound->routine->on_doubles)
+        sqlite3_result_double(context, call->number);
+    else if (!call->is_null)
+        sqlite3_result_text64(context, call->text->str, call->text->len, SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+static void bound_routine_free(void *data)
+{
+    BoundRoutine *bound = data;
+    g_clear_pointer(&bound->call, routine_call_free);
+    g_free(bound);
+}
+
+bool lite_add_functions(sqlite3 *database)
+{
+    for (const Routine *routine = sql_routines; routine->name; routine++) {
+        BoundRoutine *bound = g_new0(BoundRoutine, 1);
+        bound->routine = routine;
+        if (sqlite3_create_function_v2(database, routine->name, routine->arity, FUNCTION_FLAGS, bound, run_routine, NULL,
+                                       NULL, bound_routine_free) != SQLITE_OK)
+            return false;
+    }
+    return !sqlite3_create_function(database, "weir_fits", MAY_ROUND + 1, FUNCTION_FLAGS, NULL, run_conversion, NULL, NULL) &&
+           !sqlite3_create_function(database, "weir_convert", TO_TYPE + 1, FUNCTION_FLAGS, NULL, run_conversion, NULL, NULL);
+}
