@@ -4,7 +4,7 @@
 #include "base/convert.h"
 
 /* Stores `text`, which must last as long as the batch's rows, in the column's type or else as a misfit. */
-static inline void cell_from_text(Batch *batch, guint column, size_t row, Text text)
+static inline void batch_store_text(Batch *batch, guint column, size_t row, Text text)
 {
     if (value_from_text(batch, &batch->vectors[column], row, text, NULL))
         batch_add_misfit(batch, column, row, text.data, text.length);

@@ -152,7 +152,7 @@ static void store_by_text(const Decoding *decoding, size_t row, Int128 number)
 {
     g_auto(duckdb_value) value = value_of(decoding->stored, number);
     char *text = duckdb_get_varchar(value);
-    cell_from_text(decoding->batch, decoding->column, row, batch_keep(decoding->batch, text, strlen(text)));
+    batch_store_text(decoding->batch, decoding->column, row, batch_keep(decoding->batch, text, strlen(text)));
     duckdb_free(text);
 }
 
@@ -297,7 +297,7 @@ static void decode_by_text(const Decoding *decoding)
         if (vector_is_null(&own, row))
             continue;
         value_append_text(g_string_truncate(text, 0), &own, row);
-        cell_from_text(batch, decoding->column, row, batch_keep(batch, text->str, text->len));
+        batch_store_text(batch, decoding->column, row, batch_keep(batch, text->str, text->len));
     }
 }
 

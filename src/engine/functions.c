@@ -87,7 +87,7 @@ static bool take_row(Conversion **conversion, const Call *call, idx_t row, GErro
     if (batch->vectors[CONVERSION_FROM].type.kind == TYPE_TEXT)
         VECTOR_AT(&batch->vectors[CONVERSION_FROM], Text, 0) = text_argument(call, VALUE, row);
     else
-        cell_from_text(batch, CONVERSION_FROM, 0, text_argument(call, VALUE, row));
+        batch_store_text(batch, CONVERSION_FROM, 0, text_argument(call, VALUE, row));
     return true;
 }
 
@@ -139,6 +139,7 @@ bool functions_register(duckdb_connection connection)
             return false;
     }
     const duckdb_type text = DUCKDB_TYPE_VARCHAR, flag = DUCKDB_TYPE_BOOLEAN, end = DUCKDB_TYPE_INVALID;
-    return add_function(connection, "weir_fits", (duckdb_type[]){flag, text, text, text, flag, end}, run_conversion, NULL) &&
+    return add_function(connection, "weir_fits", (duckdb_type[]){flag, text, text, text, flag, end}, run_conversion,
+                        NULL) &&
            add_function(connection, "weir_convert", (duckdb_type[]){text, text, text, text, end}, run_conversion, NULL);
 }

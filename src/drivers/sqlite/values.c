@@ -45,7 +45,7 @@ static void read_integer(Batch *batch, guint column, size_t row, int64_t integer
     else if (vector->type.kind == TYPE_DOUBLE && integer >= -LARGEST_EXACT_INTEGER && integer <= LARGEST_EXACT_INTEGER)
         VECTOR_AT(vector, double, row) = (double)integer;
     else if (!is_scaled(vector->type) || number_from_scaled(vector, row, integer, 0, false))
-        cell_from_text(batch, column, row, text_of(batch, TYPE_BIGINT, &integer, scratch));
+        batch_store_text(batch, column, row, text_of(batch, TYPE_BIGINT, &integer, scratch));
 }
 
 /* The usual case: it is the double that is nearest to a number of the column's scale. */
@@ -62,7 +62,8 @@ static bool read_nearest(Vector *vector, size_t row, double real)
 /* Sums and products in SQLite are off in their last bits, which it hides itself by showing 15 digits. */
 static bool read_as_shown(Batch *batch, Vector *vector, size_t row, double real)
 {
-    if (vector->type.kind != TYPE_DECIMAL || fabs(real) >= (double)POWERS_OF_TEN[LITE_EXACT_DIGITS] / pow(10, vector->type.scale))
+    if (vector->type.kind != TYPE_DECIMAL ||
+        fabs(real) >= (double)POWERS_OF_TEN[LITE_EXACT_DIGITS] / pow(10, vector->type.scale))
         return false;
     char shown[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(shown, sizeof shown, "%.15g", real);
@@ -90,7 +91,7 @@ static void read_bytes(Batch *batch, guint column, size_t row, LiteValue value, 
     if (vector->type.kind == TYPE_BLOB) {
         VECTOR_AT(vector, Text, row) = text;
     } else if (value.storage == SQLITE_TEXT) {
-        cell_from_text(batch, column, row, text);
+        batch_store_text(batch, column, row, text);
     } else if (vector->type.kind == TYPE_UUID && text.length == sizeof(Int128)) {
         unsigned char *uuid = (unsigned char *)&VECTOR_AT(vector, Int128, row);
         for (size_t i = 0; i < text.length; i++)
@@ -125,7 +126,8 @@ static LiteValue as_real(double real)
 
 static LiteValue as_bytes(int storage, Text text)
 {
-    return (LiteValue){.storage = storage, .length = (uint32_t)MIN(text.length, INT_MAX), .bytes = text.length ? text.data : ""};
+    return (LiteValue){
+        .storage = storage, .length = (uint32_t)MIN(text.length, INT_MAX), .bytes = text.length ? text.data : ""};
 }
 
 LiteValue lite_value_write(const Vector *vector, size_t row, Batch *heap, GString *scratch)
