@@ -20,7 +20,8 @@ typedef struct {
     GHashTable *answers;   /* name to Answer */
     GHashTable *forgotten; /* name to Moment */
     Moment all_forgotten;
-    int single_reads; /* since then */
+    int single_reads;    /* since then */
+    const Moment *whole; /* when all of it was last asked for; NULL if never */
 } KnownSchema;
 
 typedef struct {
@@ -88,14 +89,19 @@ static const Table *best_match(const GPtrArray *tables, const char *name)
     return found;
 }
 
+static bool is_current(const KnownSchema *known, const char *name, Moment asked)
+{
+    const Moment *forgotten = g_hash_table_lookup(known->forgotten, name);
+    return asked >= known->all_forgotten && (!forgotten || asked >= *forgotten);
+}
+
 /* The table if it is remembered; else NULL, and *read_all says how to ask for it. */
 static const Table *recall(LiveCatalog *live, const Schema *schema, const char *name, bool *read_all)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
     KnownSchema *known = known_schema(live, schema);
     const Answer *answer = g_hash_table_lookup(known->answers, name);
-    const Moment *forgotten = g_hash_table_lookup(known->forgotten, name);
-    if (answer && answer->asked >= known->all_forgotten && (!forgotten || answer->asked >= *forgotten))
+    if (answer && is_current(known, name, answer->asked))
         return best_match(answer->tables, name);
     *read_all = known->single_reads++ == SINGLE_READS_BEFORE_ALL;
     return NULL;
@@ -108,11 +114,13 @@ static Moment moment_of_asking(LiveCatalog *live, const Schema *schema)
     return live->now;
 }
 
-static void remember(const Visit *visit, const Schema *schema, const GPtrArray *tables, Moment asked)
+static void remember(const Visit *visit, const Schema *schema, const GPtrArray *tables, Moment asked, bool is_whole)
 {
     g_autoptr(GHashTable) fresh = g_hash_table_new(name_hash, name_key_equal);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visit->live->mutex);
     KnownSchema *known = known_schema(visit->live, schema);
+    if (is_whole)
+        known->whole = ARENA_COPY(visit->arena, Moment, &asked);
     EACH(const Table, table, tables) {
         Answer *answer = g_hash_table_lookup(fresh, table->name);
         if (!answer) {
@@ -130,7 +138,7 @@ static const GPtrArray *read_tables(const Visit *visit, const Schema *schema, co
     Moment asked = moment_of_asking(visit->live, schema);
     const GPtrArray *tables = visit->connection->driver->tables(visit->connection, visit->arena, schema, only, error);
     if (tables && schema->server->technology)
-        remember(visit, schema, tables, asked);
+        remember(visit, schema, tables, asked, !only);
     return tables;
 }
 
@@ -207,6 +215,14 @@ void live_catalog_free(Catalog *catalog)
     g_mutex_clear(&live->mutex);
     g_clear_object(&live->cancel);
     g_free(live);
+}
+
+bool live_catalog_may_have(Catalog *catalog, const Schema *schema, const char *name)
+{
+    LiveCatalog *live = (LiveCatalog *)catalog;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
+    const KnownSchema *known = known_schema(live, schema);
+    return !known->whole || !is_current(known, name, *known->whole) || g_hash_table_contains(known->answers, name);
 }
 
 void live_catalog_forget(Catalog *catalog, const Schema *schema, const char *name)

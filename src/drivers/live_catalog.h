@@ -8,6 +8,10 @@
 Catalog *live_catalog_new(Pool *pool, GCancellable *cancel);
 void live_catalog_free(Catalog *catalog);
 
+/* False if the whole schema has been read, the table was not in it, and it has not been forgotten since. Asks no
+ * server, and so misses what another process has made since. */
+bool live_catalog_may_have(Catalog *catalog, const Schema *schema, const char *name);
+
 /* After DDL: forgets one table, or with `name` NULL all of the schema's server, or with `schema` NULL everything.
  * Earlier answers stay valid memory. */
 void live_catalog_forget(Catalog *catalog, const Schema *schema, const char *name);
