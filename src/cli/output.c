@@ -1,6 +1,6 @@
 #include "cli/output.h"
 
-#include "base/convert.h"
+#include "base/convert/json.h"
 #include "base/secrets.h"
 #include "cli/cells.h"
 
@@ -21,7 +21,7 @@ struct Printer {
 
 static Text text_of(const char *string)
 {
-    return (Text){string, string ? strlen(string) : 0};
+    return string ? text_from(string) : (Text){0};
 }
 
 static const Column *column_at(const Printer *printer, guint index)
@@ -105,7 +105,7 @@ static void add_json_row(Printer *printer, const Text *values)
     g_string_append(printer->line, printer->rows ? ",\n {" : "[{");
     EACH(const Column, column, printer->columns) {
         g_string_append(printer->line, column_index ? ", " : "");
-        cell_append_json(printer->line, text_of(column->name), TYPE_OF(TYPE_TEXT));
+        json_append_string(printer->line, text_of(column->name));
         g_string_append(printer->line, ": ");
         cell_append_json(printer->line, values[column_index], column->type);
     }

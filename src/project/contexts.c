@@ -221,3 +221,26 @@ void project_put_schema(Project *project, const Schema *schema)
     EACH(Context, context, project->contexts)
         add_binding(project, context, (Binding){.logical = schema->logical, .schema = schema});
 }
+
+static bool is_logical_name(const Project *project, const char *name)
+{
+    EACH(const Context, context, project->contexts)
+        if (g_hash_table_contains(context->bindings, name))
+            return true;
+    return false;
+}
+
+const Schema *project_put_url(Project *project, const char *url, const char *name, const char *folder, GError **error)
+{
+    Arena *arena = project->arena;
+    const char *scheme = arena_strndup(arena, url, strcspn(url, ":"));
+    const char *logical = scheme;
+    for (int n = 2; is_logical_name(project, logical); n++)
+        logical = arena_printf(arena, "%s%d", scheme, n);
+    Schema *schema = ARENA_NEW(arena, Schema);
+    *schema = (Schema){logical, server_from_url(arena, logical, url, folder, error), .name = arena_strdup(arena, name)};
+    if (!schema->server)
+        return NULL;
+    project_put_schema(project, schema);
+    return schema;
+}

@@ -1,6 +1,7 @@
 /* One datastore of a model: its columns, its constraints and how to read its file. */
+#include "project/datastore.h"
+
 #include "base/names.h"
-#include "project/loader.h"
 
 typedef struct {
     Arena *arena;
@@ -247,39 +248,45 @@ static const char *read_encoding(const Node *datastore, Problems *problems)
     return encoding;
 }
 
-static FileOptions read_file_options(const Node *datastore, Problems *problems)
+static void override(const char **option, const char *value)
 {
-    FileOptions file = {
-        .path = node_text(datastore, "file", problems),
-        .delimiter = read_delimiter(datastore, problems),
-        .quote = node_text(datastore, "quote", problems),
-        .encoding = read_encoding(datastore, problems),
-        .decimal = node_text(datastore, "decimal", problems),
-        .null = node_text(datastore, "null", problems),
-        .sheet = node_text(datastore, "sheet", problems),
-        .skip = read_count(datastore, "skip", 0, problems),
-    };
-    if (!node_is_empty(node_get(datastore, "header")))
-        file.header = node_flag(datastore, "header", true, problems) ? HEADER_YES : HEADER_NO;
-    if (file.decimal && !g_str_equal(file.decimal, ".") && !g_str_equal(file.decimal, ","))
+    if (value)
+        *option = value;
+}
+
+void file_options_read(FileOptions *file, const Node *datastore, Problems *problems)
+{
+    const char *decimal = node_text(datastore, "decimal", problems);
+    if (decimal && !g_str_equal(decimal, ".") && !g_str_equal(decimal, ","))
         problem_at(problems, node_get(datastore, "decimal")->place, "write \".\" or \",\"", "decimal cannot be %s",
-                   file.decimal);
-    return file;
+                   decimal);
+    override(&file->decimal, decimal);
+    override(&file->path, node_text(datastore, "file", problems));
+    override(&file->delimiter, read_delimiter(datastore, problems));
+    override(&file->quote, node_text(datastore, "quote", problems));
+    override(&file->encoding, read_encoding(datastore, problems));
+    override(&file->date_format, node_text(datastore, "date_format", problems));
+    override(&file->null, node_text(datastore, "null", problems));
+    override(&file->sheet, node_text(datastore, "sheet", problems));
+    if (node_get(datastore, "skip"))
+        file->skip = read_count(datastore, "skip", 0, problems);
+    if (!node_is_empty(node_get(datastore, "header")))
+        file->header = node_flag(datastore, "header", true, problems) ? HEADER_YES : HEADER_NO;
 }
 
 Table *datastore_read(Arena *arena, const char *schema, const Node *node, Problems *problems)
 {
-    static const char *const keys[] = {"columns",     "primary_key", "alternate_keys", "references", "conditions",
-                                       "description", "view",        "file",           "delimiter",  "quote",
-                                       "header",      "skip",        "encoding",       "decimal",    "null",
-                                       "sheet",       NULL};
+    static const char *const keys[] = {
+        "columns",  "primary_key", "alternate_keys", "references", "conditions",  "description",
+        "view",     "file",        "delimiter",      "quote",      "header",      "skip",
+        "encoding", "decimal",     "null",           "sheet",      "date_format", NULL};
     Table *table = table_new(arena, node->key);
     Reader reader = {arena, schema, table, problems};
     node_check_keys(node, keys, problems);
     table->place = node->key_place;
     table->description = node_text(node, "description", problems);
     table->is_view = node_flag(node, "view", false, problems);
-    table->file = read_file_options(node, problems);
+    file_options_read(&table->file, node, problems);
     read_columns(&reader, node);
     read_constraints(&reader, node);
     return table;

@@ -47,5 +47,3 @@ void variables_read(Project *project, Problems *problems);
 void comments_check(const Project *project, const Node *node, Problems *problems);
 
 void models_read(Project *project, Problems *problems);
-/* One member of a model's `datastores`. */
-Table *datastore_read(Arena *arena, const char *schema, const Node *node, Problems *problems);

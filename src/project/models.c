@@ -1,5 +1,6 @@
 /* models/: one or more files for each logical schema, and the references between their datastores. */
 #include "base/names.h"
+#include "project/datastore.h"
 #include "project/loader.h"
 #include "project/overlay.h"
 

@@ -1,0 +1,311 @@
+#include "run/copy.h"
+
+#include "base/names.h"
+#include "formats/format.h"
+#include "project/datastore.h"
+#include "project/overlay.h"
+#include "project/server.h"
+#include "run/datastores.h"
+
+typedef enum { SIDE_URL, SIDE_XML, SIDE_FILE, SIDE_FOLDER, SIDE_DATASTORE } SideKind;
+
+typedef struct {
+    SideKind kind;
+    const char *text; /* as it was typed */
+    const Schema *schema;
+    const char *name;  /* a datastore or a pattern; NULL for a folder */
+    const char *file;  /* SIDE_FILE: its name in the schema's folder, */
+    const char *sheet; /* and this or NULL */
+} Side;
+
+typedef struct {
+    Arena *arena;
+    const Compiler *compiler;
+    const Copy *copy;
+    Side from, to;
+    GPtrArray *mappings;
+    GPtrArray *loaded; /* the targets' names so far */
+} Copier;
+
+static bool is_xml(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && name_equal(dot, ".xml");
+}
+
+/* What stands before the last #, where that is a file with several tables; else the whole text. */
+static char *path_of(const char *text)
+{
+    const char *mark = strrchr(text, '#');
+    g_autofree char *before = mark && !strchr(mark, '/') ? g_strndup(text, mark - text) : NULL;
+    const Format *format = before ? format_of_path(before) : NULL;
+    return g_strdup(before && (is_xml(before) || (format && format->parts)) ? before : text);
+}
+
+static SideKind kind_of(const char *text, const char *folder)
+{
+    if (url_has_scheme(text) || strstr(text, "://"))
+        return SIDE_URL;
+    g_autofree char *path = path_of(text);
+    g_autofree char *absolute = g_canonicalize_filename(path, folder);
+    if (is_xml(path))
+        return SIDE_XML;
+    bool is_path = strchr(path, '/') || g_str_equal(path, ".") || g_str_equal(path, "..");
+    if (g_str_has_suffix(path, "/") || (is_path && g_file_test(absolute, G_FILE_TEST_IS_DIR)))
+        return SIDE_FOLDER;
+    return is_path || format_of_path(path) ? SIDE_FILE : SIDE_DATASTORE;
+}
+
+bool copy_needs_project(const Copy *copy)
+{
+    return kind_of(copy->from, copy->folder) == SIDE_DATASTORE || kind_of(copy->to, copy->folder) == SIDE_DATASTORE;
+}
+
+static const Schema *put_url(const Copier *copier, const char *url, const char *name, GError **error)
+{
+    return project_put_url(copier->compiler->project, url, name, copier->copy->folder, error);
+}
+
+static bool read_url(const Copier *copier, Side *side, GError **error)
+{
+    const char *mark = strrchr(side->text, '#');
+    if (!mark || !mark[1] || strchr(mark, '@')) {
+        fail_at(error, NOWHERE, "the URL names no table");
+        return error_hint(error,
+                          "add it behind a #, as in duckdb:dw.duckdb#orders or postgresql://host/db#sales.orders");
+    }
+    const char *dot = strchr(mark, '.');
+    side->name = dot ? dot + 1 : mark + 1;
+    side->schema = put_url(copier, arena_strndup(copier->arena, side->text, mark - side->text),
+                           dot ? arena_strndup(copier->arena, mark + 1, dot - mark - 1) : NULL, error);
+    return side->schema != NULL;
+}
+
+static bool read_path(const Copier *copier, Side *side, GError **error)
+{
+    Arena *arena = copier->arena;
+    g_autofree char *path = path_of(side->text);
+    const char *part = side->text[strlen(path)] ? side->text + strlen(path) + 1 : NULL;
+    g_autofree char *absolute = g_canonicalize_filename(path, copier->copy->folder);
+    g_autofree char *folder = side->kind == SIDE_FILE ? g_path_get_dirname(absolute) : g_strdup(absolute);
+    if (side->kind == SIDE_FILE) {
+        side->file = arena_own(arena, g_path_get_basename(absolute), g_free);
+        side->name = side->file;
+        side->sheet = part;
+    } else if (side->kind == SIDE_XML) {
+        side->name = part ? part : "*";
+    }
+    side->schema =
+        put_url(copier, arena_printf(arena, "%s:%s", side->kind == SIDE_XML ? "xml" : "file", folder), NULL, error);
+    return side->schema != NULL;
+}
+
+static bool read_datastore(const Copier *copier, Side *side, GError **error)
+{
+    const char *dot = strchr(side->text, '.');
+    const char *logical = dot && dot[1] ? arena_strndup(copier->arena, side->text, dot - side->text) : NULL;
+    if (logical) {
+        side->name = dot + 1;
+        side->schema = project_schema(copier->compiler->project, copier->compiler->context, logical, NOWHERE, error);
+    } else {
+        fail_at(error, NOWHERE, "%s is neither a file, nor URL#TABLE, nor SCHEMA.DATASTORE", side->text);
+    }
+    if (!side->schema && g_file_test(side->text, G_FILE_TEST_EXISTS))
+        error_hint(error, "for the file or folder of that name, write ./%s", side->text);
+    return side->schema != NULL;
+}
+
+static bool read_side(const Copier *copier, const char *text, Side *side, GError **error)
+{
+    *side = (Side){kind_of(text, copier->copy->folder), .text = arena_strdup(copier->arena, text)};
+    if (side->kind == SIDE_URL)
+        return read_url(copier, side, error);
+    return side->kind == SIDE_DATASTORE ? read_datastore(copier, side, error) : read_path(copier, side, error);
+}
+
+/* The side's model, as a copy that the project now uses in its place. */
+static Table *own_model(const Copier *copier, const Side *side)
+{
+    Project *project = copier->compiler->project;
+    const Table *model = project_datastore(project, side->schema->logical, side->name);
+    Table *table = model ? table_copy(copier->arena, model) : table_new(copier->arena, side->name);
+    if (side->file)
+        table->file = (FileOptions){.path = side->file, .sheet = side->sheet};
+    project_put_datastore(project, side->schema->logical, table);
+    return table;
+}
+
+static bool describe_source(const Copier *copier, const Side *from, GError **error)
+{
+    const Node *options = copier->copy->reading;
+    if (options->items->len && from->schema->server->technology)
+        return fail_at(error, NOWHERE, "the options for reading a file do not apply to a table");
+    g_autoptr(Problems) problems = problems_new();
+    if (from->file || options->items->len)
+        file_options_read(&own_model(copier, from)->file, options, problems);
+    return problems_check(problems, error);
+}
+
+static const char *label_of(const Copier *copier, const Side *side)
+{
+    return side->file ? side->file : arena_printf(copier->arena, "%s.%s", side->schema->logical, side->name);
+}
+
+static bool find_table(const Copier *copier, const Side *side, const Table **found, GError **error)
+{
+    const Compiler *compiler = copier->compiler;
+    const Table *model = project_datastore(compiler->project, side->schema->logical, side->name);
+    return compiler->catalog->table(compiler->catalog, side->schema, side->name, model, found, error);
+}
+
+/* Gives a target that will be created the key that was asked for, or else its source's. */
+static bool describe_new_target(const Copier *copier, const Side *from, const Side *to, GError **error)
+{
+    Project *project = copier->compiler->project;
+    if (!to->schema->server->technology || project_datastore(project, to->schema->logical, to->name))
+        return true;
+    const Node *asked = node_get(copier->copy->loading, "update_key");
+    const Table *source = project_datastore(project, from->schema->logical, from->name);
+    if (!asked && !(source && source->primary_key) && !find_table(copier, from, &source, error))
+        return false;
+    if (!asked && !(source && source->primary_key))
+        return true;
+    Key *key = key_new(copier->arena, "primary_key");
+    EACH(const Node, column, asked ? asked->items : NULL)
+        list_add(key->columns, column->text);
+    if (!asked)
+        list_add_all(key->columns, source->primary_key->columns);
+    own_model(copier, to)->primary_key = key;
+    return true;
+}
+
+/* A file that is there is not opened: it may be empty, or of another shape, and about to be replaced. */
+static bool target_exists(const Copier *copier, const Side *to, bool *exists, GError **error)
+{
+    const Table *found = NULL;
+    g_autofree char *path = to->file ? g_build_filename(to->schema->server->path, to->file, NULL) : NULL;
+    bool answered = path || find_table(copier, to, &found, error);
+    *exists = path ? g_file_test(path, G_FILE_TEST_EXISTS) : found != NULL;
+    return answered;
+}
+
+static bool describe_target(const Copier *copier, const Side *from, const Side *to, GError **error)
+{
+    if (to->file)
+        own_model(copier, to);
+    bool exists = false;
+    if (!target_exists(copier, to, &exists, error))
+        return false;
+    if (!exists)
+        return describe_new_target(copier, from, to, error);
+    if (node_get(copier->copy->loading, "integration"))
+        return true;
+    fail_at(error, NOWHERE, "%s exists already", label_of(copier, to));
+    return error_hint(error, "say what becomes of its rows: --integration append, replace or incremental");
+}
+
+static void put_text(Arena *arena, Node *map, const char *key, const char *text)
+{
+    if (!node_get(map, key))
+        node_put(map, key, node_new(arena, NODE_SCALAR, text));
+}
+
+static const Node *mapping_of(const Copier *copier, const Side *from, const Side *to)
+{
+    Arena *arena = copier->arena;
+    Node *root = node_new(arena, NODE_MAP, NULL);
+    Node *components = node_put(root, "components", node_new(arena, NODE_MAP, NULL));
+    Node *source = node_put(components, "source", node_new(arena, NODE_MAP, NULL));
+    put_text(arena, source, "source", arena_printf(arena, "%s.%s", from->schema->logical, from->name));
+    Node *target = node_put(components, "target", node_new(arena, NODE_MAP, NULL));
+    put_text(arena, target, "target", arena_printf(arena, "%s.%s", to->schema->logical, to->name));
+    put_text(arena, target, "from", "source");
+    list_add_all(target->items, copier->copy->loading->items);
+    put_text(arena, target, "integration", "append");
+    put_text(arena, target, "on_new_column", "fail");
+    return root;
+}
+
+static bool add_mapping(Copier *copier, const Side *from, const Side *to, GError **error)
+{
+    if (names_find(copier->loaded, to->name) >= 0)
+        return fail_at(error, NOWHERE, "two of the tables would both be copied to %s", label_of(copier, to));
+    list_add(copier->loaded, to->name);
+    if (!describe_source(copier, from, error) || !describe_target(copier, from, to, error))
+        return false;
+    const char *name = arena_printf(copier->arena, "copy to %s", label_of(copier, to));
+    list_add(copier->mappings,
+             project_put_document(copier->compiler->project, DOCUMENT_MAPPING, name, mapping_of(copier, from, to)));
+    return true;
+}
+
+/* Copies `from` to the table or file called `name` in the target's schema or folder. */
+static bool add_named_mapping(Copier *copier, const Side *from, const char *name, GError **error)
+{
+    Side to = copier->to;
+    to.name = name;
+    if (to.kind == SIDE_FOLDER) {
+        const char *extension = copier->copy->extension ? copier->copy->extension : "csv";
+        to.file = to.name = g_strdelimit(arena_printf(copier->arena, "%s.%s", name, extension), "/*?[", '_');
+    }
+    return add_mapping(copier, from, &to, error);
+}
+
+static bool add_each_part(Copier *copier, GError **error)
+{
+    Side from = copier->from;
+    const Format *format = from.sheet || node_get(copier->copy->reading, "sheet") ? NULL : format_of_path(from.file);
+    if (!format || !format->parts) {
+        const char *stem = arena_strndup(copier->arena, from.file, strcspn(from.file, ".*?"));
+        return add_named_mapping(copier, &from, from.sheet ? from.sheet : stem, error);
+    }
+    g_autofree char *path = g_build_filename(from.schema->server->path, from.file, NULL);
+    const GPtrArray *sheets = format->parts(copier->arena, path, error);
+    EACH(const char, sheet, sheets) {
+        from.name = from.sheet = sheet;
+        if (!add_named_mapping(copier, &from, sheet, error))
+            return false;
+    }
+    return sheets != NULL;
+}
+
+static bool add_each_match(Copier *copier, GError **error)
+{
+    Side from = copier->from;
+    const GPtrArray *names = datastores_matching(copier->arena, copier->compiler, from.schema, from.name, error);
+    EACH(const char, name, names) {
+        from.name = name;
+        if (!add_named_mapping(copier, &from, name, error))
+            return false;
+    }
+    return names != NULL;
+}
+
+static bool add_mappings(Copier *copier, GError **error)
+{
+    const Side *from = &copier->from;
+    const Side *to = &copier->to;
+    if (copier->copy->extension && to->kind != SIDE_FOLDER) {
+        fail_at(error, NOWHERE, "--format applies only to a copy into a folder");
+        return error_hint(error, "a file's extension gives its format; a folder's name ends with /");
+    }
+    if (to->kind == SIDE_FOLDER || g_str_equal(to->name, "*"))
+        return from->file ? add_each_part(copier, error) : add_each_match(copier, error);
+    if (from->file || (from->name && !strchr(from->name, '*')))
+        return add_mapping(copier, from, to, error);
+    fail_at(error, NOWHERE, "the source stands for several tables, and the target for one");
+    return error_hint(error, "name one, as in doc.xml#person; or copy all, to FOLDER/, 'SCHEMA.*' or 'URL#*'");
+}
+
+GPtrArray *copy_prepare(const Compiler *compiler, const Copy *copy, GError **error)
+{
+    Arena *arena = project_arena(compiler->project);
+    Copier copier = {arena, compiler, copy, .mappings = arena_list(arena), .loaded = arena_list(arena)};
+    if (!read_side(&copier, copy->from, &copier.from, error) || !read_side(&copier, copy->to, &copier.to, error) ||
+        !add_mappings(&copier, error))
+        return NULL;
+    if (copier.mappings->len)
+        return copier.mappings;
+    fail(error, "%s has no table to copy", copy->from);
+    return NULL;
+}

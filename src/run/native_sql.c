@@ -1,0 +1,145 @@
+#include "run/native_sql.h"
+
+#include "run/datastores.h"
+#include "sql/script.h"
+
+typedef struct {
+    const NativeRun *run;
+    Arena *arena;
+    const Schema *schema;
+    const char *sql;
+    Connection *connection; /* which runs the statements */
+    const Dialect *dialect;
+} Script;
+
+static bool mentions(const char *sql, const char *name)
+{
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *word = g_strdup_printf("(?<!\\w)%s(?!\\w)", escaped);
+    return g_regex_match_simple(word, sql, G_REGEX_CASELESS, 0);
+}
+
+static GPtrArray *columns_to_read(const Script *script, const Table *table)
+{
+    GPtrArray *columns = arena_list_copy(script->arena, table->columns);
+    if (table->file.path && mentions(script->sql, "_file") && !columns_find(columns, "_file"))
+        list_add(columns, column_new(script->arena, "_file", TYPE_OF(TYPE_TEXT)));
+    if (table->file.path && mentions(script->sql, "_line") && !columns_find(columns, "_line"))
+        list_add(columns, column_new(script->arena, "_line", TYPE_OF(TYPE_BIGINT)));
+    return columns;
+}
+
+/* A temporary table of that name, which holds all of the source or is not there. */
+static bool keep_rows(const Script *script, const char *name, Source *source, GError **error)
+{
+    Arena *arena = script->arena;
+    GPtrArray *columns = arena_list(arena);
+    GPtrArray *definitions = arena_list(arena);
+    EACH(const Column, read, source->columns) {
+        list_add(columns, column_new(arena, read->name, read->type));
+        list_add(definitions, arena_printf(arena, "%s %s", sql_identifier(arena, script->dialect, read->name),
+                                           sql_type(arena, script->dialect, read->type, false)));
+    }
+    LoadRequest request = {.into = sql_identifier(arena, script->dialect, name),
+                           .keep_order = true,
+                           .intake = {.columns = columns, .cancel = script->run->cancel}};
+    const char *create =
+        arena_printf(arena, "CREATE TEMPORARY TABLE %s (%s)", request.into, arena_join(arena, definitions, ", "));
+    if (!connection_execute(script->connection, create, NULL, error))
+        return false;
+    if (connection_load(script->connection, &request, source, NULL, error))
+        return true;
+    connection_execute(script->connection, arena_printf(arena, "DROP TABLE %s", request.into), NULL, NULL);
+    return false;
+}
+
+static bool copy_datastore(const Script *script, const char *name, GError **error)
+{
+    const NativeRun *run = script->run;
+    const Table *table = datastore_described(run->compiler, script->schema, name, error);
+    Connection *files =
+        table ? pool_acquire(run->pool, script->schema->server, OPEN_EXISTING, run->cancel, error) : NULL;
+    if (!files)
+        return false;
+    Source *source = connection_read(files, script->schema, table, columns_to_read(script, table), error);
+    bool kept = source && keep_rows(script, name, source, error);
+    source_free(source);
+    pool_release(run->pool, files, true);
+    return kept;
+}
+
+static bool run_statement(const Script *script, const char *sql, GError **error)
+{
+    g_autoptr(Source) result = connection_query(script->connection, &(QueryRequest){.sql = sql}, error);
+    if (!result)
+        return false;
+    if (list_length(result->columns))
+        return script->run->show(script->run->data, result, error);
+    if (script->schema->server->technology)
+        return source_drain(result, NULL, NULL, NULL, error);
+    fail_at(error, NOWHERE, "SQL can only read the datastores of %s, which are files", script->schema->logical);
+    return error_hint(error, "a mapping or `weir copy` writes them");
+}
+
+/* A schema that is not there yet may be made by one of the statements, so each tries again. */
+static bool use_schema(const Script *script)
+{
+    const Schema *schema = script->schema;
+    if (!schema->name || !schema->server->technology)
+        return true;
+    const char *name = sql_identifier(script->arena, script->dialect, schema->name);
+    const char *use = dialect_fill(script->arena, script->dialect, "use_schema", (const char *const[]){name, NULL});
+    return !use || connection_execute(script->connection, use, NULL, NULL);
+}
+
+static bool run_statements(const Script *script, GError **error)
+{
+    const GPtrArray *statements = script_statements(script->arena, script->dialect, script->sql);
+    bool is_in_schema = false;
+    EACH(const char, statement, statements) {
+        is_in_schema = is_in_schema || use_schema(script);
+        if (!is_in_schema &&
+            !g_regex_match_simple("\\bcreate\\s+(schema|database)\\b", statement, G_REGEX_CASELESS, 0)) {
+            fail(error, "the server %s has no schema %s", script->schema->server->name, script->schema->name);
+            return error_hint(error, "make it with CREATE SCHEMA, or correct weir.yaml");
+        }
+        if (run_statement(script, statement, error))
+            continue;
+        if (statements->len > 1)
+            g_prefix_error(error, "statement %u of %u: ", statement_index + 1, statements->len);
+        return false;
+    }
+    return true;
+}
+
+/* A word may be a column's name as well as a file's. So a file that cannot be read matters only if the SQL fails. */
+static bool run_on_files(const Script *script, GError **error)
+{
+    const GPtrArray *names = datastores_matching(script->arena, script->run->compiler, script->schema, NULL, error);
+    if (!names)
+        return false;
+    g_autoptr(Problems) unread = problems_new();
+    GError *cause = NULL;
+    EACH(const char, name, names)
+        if (mentions(script->sql, name) && !copy_datastore(script, name, &cause))
+            problems_take(unread, &cause);
+    if (run_statements(script, &cause))
+        return true;
+    if (unread->len)
+        g_clear_error(&cause);
+    problems_take(unread, &cause);
+    return problems_check(unread, error);
+}
+
+bool native_sql_run(const NativeRun *run, const Schema *schema, const char *sql, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Server *server = schema->server->technology ? schema->server : schema_embedded()->server;
+    const Dialect *dialect = dialect_of(server, error);
+    g_autoptr(Connection) connection = dialect ? connection_open(server, OPEN_CREATE, run->cancel, error) : NULL;
+    if (!connection)
+        return false;
+    connection_watch(connection, run->cancel);
+    Script script = {run, arena, schema, sql, connection, dialect};
+    return schema->server->technology ? run_statements(&script, error) : run_on_files(&script, error);
+}

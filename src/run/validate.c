@@ -1,0 +1,83 @@
+#include "run/validate.h"
+
+#include "flow/order.h"
+#include "run/mapping.h"
+#include "run/runnable.h"
+
+typedef struct {
+    Arena *arena;
+    const Table *table;
+} Row;
+
+static const Expr *resolve_column(void *data, const Expr *name, GError **error)
+{
+    const Row *row = data;
+    const Column *column = columns_find(row->table->columns, name->name);
+    if (column)
+        return expr_attribute(row->arena, column, column->type);
+    fail_at(error, name->place, "%s has no column %s", row->table->name, name->name);
+    error_suggest(error, name->name, columns_names(row->arena, row->table->columns));
+    return NULL;
+}
+
+/* Where the model lists no columns, only the mappings that load the table can check the names. */
+static void check_conditions(const Compiler *compiler, const Table *table, Problems *problems)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Row row = {arena, table};
+    Binder binder = {resolve_column, &row, compiler->environment};
+    EACH(const Condition, condition, table->conditions) {
+        GError *error = NULL;
+        const Expr *parsed = expr_parse(arena, condition->text, condition->place, compiler->environment, &error);
+        if (parsed && table->columns->len)
+            expr_bind(arena, parsed, &binder, &error);
+        problems_take(problems, &error);
+    }
+}
+
+static void check_functions(const Compiler *compiler, Problems *problems)
+{
+    g_autoptr(Arena) arena = arena_new();
+    EACH(const UserFunction, function, project_functions(compiler->project)) {
+        GError *error = NULL;
+        if (function->expression)
+            expr_parse(arena, function->expression->text, function->expression->place, compiler->environment, &error);
+        problems_take(problems, &error);
+    }
+}
+
+static void check_mapping(const Compiler *compiler, const char *name, Problems *problems)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GError *error = NULL;
+    const Document *mapping = project_document(compiler->project, DOCUMENT_MAPPING, name, NOWHERE, &error);
+    if (mapping && flow_build(arena, compiler, mapping, problems) && !mapping_is_reusable(mapping))
+        mapping_explain(compiler, mapping, NULL, &error);
+    problems_take(problems, &error);
+}
+
+static void check_order(const Compiler *compiler, Problems *problems)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GError *error = NULL;
+    if (project_document_names(compiler->project, DOCUMENT_MAPPING)->len)
+        jobs_in_order(arena, compiler->project, compiler->context, NULL, &error);
+    problems_take(problems, &error);
+}
+
+void project_validate(const Compiler *compiler, GCancellable *cancel, Problems *problems)
+{
+    Project *project = compiler->project;
+    check_functions(compiler, problems);
+    EACH(const char, logical, project_logical_schemas(project, compiler->context)) {
+        const Model *model = project_model(project, logical);
+        EACH(const Table, table, model ? model->datastores : NULL)
+            check_conditions(compiler, table, problems);
+    }
+    EACH(const char, name, project_document_names(project, DOCUMENT_MAPPING))
+        if (!g_cancellable_is_cancelled(cancel))
+            check_mapping(compiler, name, problems);
+    if (!problems->len)
+        check_order(compiler, problems);
+    runnables_check(compiler, problems);
+}
