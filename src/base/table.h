@@ -76,6 +76,7 @@ typedef struct {
     const char *decimal;
     const char *null;
     const char *sheet;
+    const char *date_format; /* the mask of date columns that have no `format` of their own */
     HeaderChoice header;
     int skip;
 } FileOptions;
