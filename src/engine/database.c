@@ -83,6 +83,8 @@ duckdb_database database_open_memory(GError **error)
     if (!folder || !configure(&config, limit, error))
         return NULL;
     duckdb_set_config(config, "temp_directory", folder);
+    /* It would keep each Parquet file that was read in memory. */
+    duckdb_set_config(config, "enable_external_file_cache", "false");
     return open_database(NULL, config, error);
 }
 

@@ -35,7 +35,8 @@ bool engine_commit(Engine *engine, GError **error);
 Source *engine_query(Engine *engine, const char *sql, const GPtrArray *columns, GError **error);
 
 /* Runs `before`, a query of the source's rows, and `after` as one statement. The source has no misfits or rejects. Its
- * workers run on the engine's threads; without `keep_order`, only a small source is sure to keep its order. */
+ * workers run on the engine's threads; without `keep_order`, only a small source is sure to keep its order. `rows`,
+ * which may be NULL, gets the source's. */
 bool engine_feed(Engine *engine, const char *before, Source *source, bool keep_order, const char *after, int64_t *rows,
                  GError **error);
 

@@ -1,6 +1,7 @@
 #include "engine/feed.h"
 
 #include "engine/encode.h"
+#include "engine/in_order.h"
 #include "engine/link.h"
 
 #include <inttypes.h>
@@ -39,7 +40,7 @@ typedef struct {
 /* One of the engine's threads. */
 typedef struct {
     Feed *feed;
-    int number;       /* -1 until it first asks for rows */
+    int number;    /* -1 until it first asks for rows */
     GString *kept; /* the last chunk's text, where another thread may take the batch away */
 } Puller;
 
@@ -115,7 +116,8 @@ static bool join(Puller *puller)
 static void count_rows(Feed *feed, size_t rows)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&feed->mutex);
-    if (feed->rows < ROWS_IN_ORDER && (feed->rows += rows) >= ROWS_IN_ORDER)
+    feed->rows += rows;
+    if (feed->rows >= ROWS_IN_ORDER)
         g_cond_broadcast(&feed->head_start_over);
 }
 
@@ -204,13 +206,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Feed, feed_free)
 bool engine_feed(Engine *engine, const char *before, Source *source, bool keep_order, const char *after, int64_t *rows,
                  GError **error)
 {
-    g_autoptr(Feed) feed = feed_new(source, keep_order);
+    g_autoptr(Source) ordered = keep_order ? source_in_order(source) : NULL;
+    g_autoptr(Feed) feed = feed_new(ordered ? ordered : source, keep_order);
     /* DuckDB writes on one thread to keep an order, unless the plan has none; the setting that says so would hold for
      * all connections. A product with one grouped row costs nothing, and has no order. */
     g_autofree char *sql = g_strdup_printf("%s select fed.* from " FUNCTION "(%" PRId64 ") as fed%s %s", before,
                                            feed->token, keep_order ? "" : ", (select distinct true)", after);
-    if (engine_execute(engine, sql, rows, error))
+    if (engine_execute(engine, sql, NULL, error)) {
+        if (rows)
+            *rows = (int64_t)feed->rows;
         return true;
+    }
     if (feed->failure) {
         g_clear_error(error);
         g_propagate_error(error, g_steal_pointer(&feed->failure));
