@@ -1,0 +1,136 @@
+/* The driver for MySQL and MariaDB: sessions, transactions and locks. */
+#include "drivers/mysql/mysql.h"
+
+#include <poll.h>
+#include <string.h>
+
+/* The time-outs are long because a link waits for the other end of a load, or only holds a lock. */
+static const char *const SETTINGS =
+    "time_zone = '+00:00', lc_time_names = 'en_US', autocommit = 1, completion_type = 0, sql_notes = 1,"
+    "sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"
+    "sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_auto_is_null = 0, sql_big_selects = 1,"
+    "max_error_count = 64, group_concat_max_len = 1073741824,"
+    "max_sort_length = greatest(@@max_sort_length, 65536), sort_buffer_size = greatest(@@sort_buffer_size, 64 << 20),"
+    "join_buffer_size = greatest(@@join_buffer_size, 128 << 20), tmp_table_size = greatest(@@tmp_table_size, 128 << 20),"
+    "max_heap_table_size = greatest(@@max_heap_table_size, 128 << 20),"
+    "net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = greatest(@@wait_timeout, 604800)";
+
+static const char *const MARIADB_SETTINGS =
+    "names utf8mb4 collate utf8mb4_nopad_bin, max_recursive_iterations = 4294967295, join_cache_level = 4,"
+    "join_buffer_space_limit = greatest(@@join_buffer_space_limit, 512 << 20)";
+
+/* Both servers read a numbered comment only from that version on. */
+static const char *const MYSQL_SETTINGS =
+    "names utf8mb4 collate utf8mb4_bin /*!80017 , collation_connection = utf8mb4_0900_bin */"
+    "/*!80003 , cte_max_recursion_depth = 4294967295 */";
+
+static void my_close(Connection *connection)
+{
+    Mysql *my = (Mysql *)connection;
+    mysql_close(my->link);
+    g_free(my->version);
+    g_free(my->database);
+    g_free(my);
+}
+
+static Connection *my_open(const Server *server, OpenMode mode G_GNUC_UNUSED, GCancellable *cancel G_GNUC_UNUSED,
+                           GError **error)
+{
+    MYSQL *link = my_connect(server, error);
+    if (!link)
+        return NULL;
+    Mysql *my = g_new(Mysql, 1);
+    *my = (Mysql){.base.server = server,
+                  .link = link,
+                  .is_mariadb = mariadb_connection(link),
+                  .id = mysql_thread_id(link),
+                  .socket = mysql_get_socket(link)};
+    const char *database = NULL;
+    mariadb_get_infov(link, MARIADB_CONNECTION_SCHEMA, &database);
+    my->database = g_strdup(database);
+    const char *full = mysql_get_server_info(link);
+    my->version = g_strdup_printf("%s %.*s", my->is_mariadb ? "MariaDB" : "MySQL", (int)strcspn(full, "-"), full);
+    my_guard_files(my);
+    g_autofree char *sql = g_strdup_printf("set %s, %s", my->is_mariadb ? MARIADB_SETTINGS : MYSQL_SETTINGS, SETTINGS);
+    if (my_command(my, sql, error))
+        return &my->base;
+    my_close(&my->base);
+    return NULL;
+}
+
+static const char *my_version(Connection *connection)
+{
+    return ((Mysql *)connection)->version;
+}
+
+/* An idle server speaks only to say goodbye. */
+static bool my_alive(Connection *connection)
+{
+    return poll(&(struct pollfd){.fd = ((Mysql *)connection)->socket, .events = POLLIN}, 1, 0) == 0;
+}
+
+/* Never interrupted, so that the outcome is known. */
+static bool steer(Connection *connection, const char *sql, GError **error)
+{
+    Mysql *my = (Mysql *)connection;
+    return mysql_query(my->link, sql) == 0 || my_fail(my, NULL, error);
+}
+
+static bool my_begin(Connection *connection, GError **error)
+{
+    return steer(connection, "begin", error);
+}
+
+static bool my_commit(Connection *connection, GError **error)
+{
+    if (((Mysql *)connection)->rolled_back)
+        return connection_fail(connection, error, "cannot commit: the server has rolled the transaction back");
+    return steer(connection, "commit", error);
+}
+
+static bool my_rollback(Connection *connection, GError **error)
+{
+    bool worked = steer(connection, "rollback", error);
+    ((Mysql *)connection)->rolled_back = false;
+    return worked;
+}
+
+/* The server's locks are common to all its databases, and their names have at most 64 characters. */
+static bool my_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
+{
+    enum { A_YEAR = 365 * 86400 };
+    const char *database = ((Mysql *)connection)->database;
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *digest =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, arena_printf(arena, "%s/%s", database ? database : "", name), -1);
+    const char *sql = arena_printf(arena, "select get_lock('weir:%.48s', %d)", digest, wait ? A_YEAR : 0);
+    const GPtrArray *rows = connection_rows(connection, arena, sql, error);
+    if (!rows)
+        return false;
+    *taken = rows->len && g_strcmp0(*(const char **)rows->pdata[0], "1") == 0;
+    return *taken || !wait || connection_fail(connection, error, "the wait for the lock \"%s\" was interrupted", name);
+}
+
+static void my_unlock(Connection *connection)
+{
+    connection->broken |= !steer(connection, "do release_all_locks()", NULL);
+}
+
+const Driver driver_mysql = {
+    .scheme = "mysql",
+    .open = my_open,
+    .close = my_close,
+    .version = my_version,
+    .alive = my_alive,
+    .begin = my_begin,
+    .commit = my_commit,
+    .rollback = my_rollback,
+    .lock = my_lock,
+    .unlock = my_unlock,
+    .load = my_load,
+    .tables = my_tables,
+    .execute = my_execute,
+    .query = my_query,
+    .describe = my_describe,
+    .interrupt = my_interrupt,
+};

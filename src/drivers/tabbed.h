@@ -1,0 +1,15 @@
+/* Rows as lines of values between tabs, with \N for NULL and a backslash before what would break a line: the text
+ * format of both PostgreSQL's COPY and MySQL's LOAD DATA. */
+#pragma once
+
+#include "base/batch.h"
+
+/* Appends a value that is not NULL, unescaped. */
+typedef void (*ValueWriter)(GString *out, const Vector *vector, size_t row);
+
+/* Appends the batch's rows, and misfits as their text. `writers` has one for each column; NULL for all is
+ * value_append_text(). */
+void tabbed_append(GString *out, const Batch *batch, const ValueWriter *writers);
+
+/* For the cell at row * width + column, its misfit or NULL; NULL if the batch has none. Free with g_free. */
+const Text **batch_misfit_cells(const Batch *batch);
