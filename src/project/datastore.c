@@ -200,6 +200,18 @@ static Condition *read_condition(Reader *reader, const Node *node)
     return ARENA_COPY(reader->arena, Condition, &condition);
 }
 
+GPtrArray *datastore_rule_names(Arena *arena, const Table *table)
+{
+    GPtrArray *names = LIST_OF(arena, "primary_key", "update_key", "not_null", "type", "scope", "out_of_order");
+    EACH(const Key, key, table->alternate_keys)
+        list_add(names, key->name);
+    EACH(const Reference, reference, table->references)
+        list_add(names, reference->name);
+    EACH(const Condition, condition, table->conditions)
+        list_add(names, condition->name);
+    return names;
+}
+
 /* Rejects and `constraints:` tell rules apart by name alone. */
 static void add_rule(Reader *reader, GPtrArray *taken, const Node *node, GPtrArray *rules, const void *rule)
 {
@@ -217,7 +229,7 @@ static void read_constraints(Reader *reader, const Node *datastore)
     const Node *primary_key = node_get(datastore, "primary_key");
     if (primary_key)
         table->primary_key = read_key(reader, "primary_key", primary_key);
-    GPtrArray *taken = LIST_OF(reader->arena, "primary_key", "update_key", "not_null", "type", "scope");
+    GPtrArray *taken = datastore_rule_names(reader->arena, table);
     EACH(const Node, node, node_members(datastore, "alternate_keys", reader->problems))
         add_rule(reader, taken, node, table->alternate_keys, read_key(reader, node->key, node));
     EACH(const Node, node, node_members(datastore, "references", reader->problems))

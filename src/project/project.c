@@ -3,7 +3,8 @@
 #include "project/loader.h"
 #include "project/overlay.h"
 
-#include <stdlib.h>
+#include <errno.h>
+#include <gio/gio.h>
 
 #define TOPOLOGY_FILE "weir.yaml"
 
@@ -91,6 +92,17 @@ const Node *project_read_file(Project *project, const char *file, GError **error
     if (node_expect(root, NODE_MAP, problems))
         comments_check(project, root, problems);
     return problems_check(problems, error) ? root : NULL;
+}
+
+bool project_write_file(const char *folder, const char *file, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(parent, 0777) != 0)
+        return fail(error, "cannot make the folder %s: %s", parent, g_strerror(errno));
+    /* Unlike g_file_set_contents(), this keeps a symbolic link and the file's mode. */
+    g_autoptr(GFile) target = g_vfs_get_file_for_path(g_vfs_get_local(), path);
+    return g_file_replace_contents(target, text, strlen(text), NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
 }
 
 const char *file_stem(Arena *arena, const char *file)

@@ -15,6 +15,8 @@ Project *project_open(const char *folder, Problems *problems);
 Project *project_open_frozen(const char *folder, GHashTable *files, Problems *problems);
 /* The nearest folder, from `folder` upwards, that has a weir.yaml; or NULL. Free it. */
 char *project_find(const char *folder);
+/* Writes a file in a project's folder, and the folders on its way. It is replaced whole or not at all. */
+bool project_write_file(const char *folder, const char *file, const char *text, GError **error);
 /* First destroys what other layers have attached to it with g_dataset_set_data_full(). */
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)

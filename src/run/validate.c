@@ -2,35 +2,18 @@
 
 #include "flow/order.h"
 #include "run/mapping.h"
+#include "run/portable_check.h"
 #include "run/runnable.h"
-
-typedef struct {
-    Arena *arena;
-    const Table *table;
-} Row;
-
-static const Expr *resolve_column(void *data, const Expr *name, GError **error)
-{
-    const Row *row = data;
-    const Column *column = columns_find(row->table->columns, name->name);
-    if (column)
-        return expr_attribute(row->arena, column, column->type);
-    fail_at(error, name->place, "%s has no column %s", row->table->name, name->name);
-    error_suggest(error, name->name, columns_names(row->arena, row->table->columns));
-    return NULL;
-}
 
 /* Where the model lists no columns, only the mappings that load the table can check the names. */
 static void check_conditions(const Compiler *compiler, const Table *table, Problems *problems)
 {
     g_autoptr(Arena) arena = arena_new();
-    Row row = {arena, table};
-    Binder binder = {resolve_column, &row, compiler->environment};
     EACH(const Condition, condition, table->conditions) {
         GError *error = NULL;
         const Expr *parsed = expr_parse(arena, condition->text, condition->place, compiler->environment, &error);
         if (parsed && table->columns->len)
-            expr_bind(arena, parsed, &binder, &error);
+            condition_bind(arena, table, parsed, compiler->environment, &error);
         problems_take(problems, &error);
     }
 }

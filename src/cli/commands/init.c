@@ -1,8 +1,6 @@
 #include "base/assets.h"
 #include "cli/output.h"
 
-#include <errno.h>
-
 #define STARTER "starter/"
 
 /* Adds the paths, without STARTER, of the files in a folder of the starter project and below it. */
@@ -16,14 +14,6 @@ static void list_starter(Arena *arena, const char *folder, GPtrArray *files)
         else
             list_add(files, path);
     }
-}
-
-static bool write_file(const char *path, const char *text, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents(path, text, -1, error);
 }
 
 static bool run(Call *call, GError **error)
@@ -45,7 +35,7 @@ static bool run(Call *call, GError **error)
     }
     EACH(const char, file, missing) {
         const char *text = asset_text(arena_printf(arena, STARTER "%s", file));
-        if (!write_file(arena_printf(arena, "%s/%s", folder, file), text, error))
+        if (!project_write_file(folder, file, text, error))
             return false;
         output_message("wrote %s/%s", folder, file);
     }
