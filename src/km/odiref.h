@@ -50,3 +50,11 @@ bool call_expect(const TemplateCall *call, guint least, guint most, GError **err
 /* Protects the text (template_protect); NULL gives "". */
 bool call_answer(TemplateCall *call, const char *text);
 bool call_answer_number(TemplateCall *call, int64_t number);
+
+typedef struct {
+    const char *name;
+    const char *text;
+} Property;
+
+/* Answers with the property that is called `name`. The list ends with one that has no name. */
+bool call_answer_property(TemplateCall *call, const char *name, const Property *properties, GError **error);

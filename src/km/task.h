@@ -7,13 +7,15 @@ typedef struct {
     const ModuleTask *definition;
     const char *name;
     const Schema *schema; /* NULL only for a tool */
-    /* One of these three. Variables are replaced, but not yet in a tool, nor in the `sql` of a task with a source. */
+    /* One of these three. In a tool, and in the `sql` of a task with a source, variables are not replaced yet, and the
+     * marks of template_protect() are still there. */
     const char *sql;
     const char *tool;
     const char *into;
-    GPtrArray *parameters;       /* a tool's `parameters`, each as "NAME=value" */
-    const Schema *source_schema; /* both or neither */
-    const char *source_sql;      /* "" beside `into` where it rendered blank, as for a server without SQL */
+    GPtrArray *parameters;          /* a tool's `parameters`, each as "NAME=value" */
+    const Schema *source_schema;    /* both or neither */
+    const char *source_sql;         /* "" beside `into` where it rendered blank, as for a server without SQL */
+    int64_t reported[COUNTER_FLOW]; /* by odiRef.setNbInsert() and its kin; setNbRows() under COUNTER_NONE */
 } Task;
 
 /* Runs the four passes over its commands. *task is NULL where `when` does not hold, or the command is blank. */

@@ -1,8 +1,7 @@
-/* ODI's template language: text with Java-like code in <% %>, <? ?>, <$ $> and <@ @> tags, run in that order. */
+/* ODI's template language: text with Java code in <% %>, <? ?>, <$ $> and <@ @> tags, run in that order. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "base/environment.h"
 
 typedef enum { ANSWER_TEXT, ANSWER_INTEGER, ANSWER_BOOLEAN } AnswerKind;
 
@@ -26,16 +25,21 @@ TemplateScope *template_scope_new(void);
 void template_scope_free(TemplateScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TemplateScope, template_scope_free)
 
-/* Runs all four passes. `variables`, which may be NULL, rewrites the text between the second and the third. */
 typedef struct {
     TemplateHost call;
-    const char *(*variables)(void *data, Arena *arena, const char *text, GError **error);
     void *data;
+    const Environment *environment; /* for #name in the code of the last two passes; may be NULL */
 } TemplateHooks;
 
+/* Runs all four passes. Variables in the text are the caller's to replace afterwards, so that no value is ever taken
+ * for code; template_unprotect() comes last. The answer may be `text` itself. */
 const char *template_render(TemplateScope *scope, Arena *arena, const char *text, Place place,
                             const TemplateHooks *hooks, GError **error);
+/* Finds the mistakes in the code of the first pass, and runs nothing. */
+bool template_check(const char *text, Place place, GError **error);
+bool template_has_tags(const char *text);
 
 /* Marks names, literals and generated SQL that a method hands to a template, so that no later pass takes any of it for
- * a tag or a variable. template_render() removes the marks at the end. */
+ * a tag or a variable. Marked text is not valid UTF-8. Both return `text` itself where nothing changes. */
 const char *template_protect(Arena *arena, const char *text);
+const char *template_unprotect(Arena *arena, const char *text);

@@ -21,8 +21,13 @@ typedef struct {
 
 /* A task without `phase` takes that of the task that it is put after, before or in place of; else that of the task
  * above it. One that is `always` is clean-up. So only a module that names no phase has PHASE_UNSET. */
-typedef enum { PHASE_UNSET, PHASE_PREPARE, PHASE_APPLY, PHASE_CLEANUP } TaskPhase;
-typedef enum { COUNTER_NONE, COUNTER_INSERT, COUNTER_UPDATE, COUNTER_DELETE, COUNTER_ERROR } TaskCounter;
+typedef enum { PHASE_UNSET, PHASE_PREPARE, PHASE_FILL, PHASE_REMOVE, PHASE_APPLY, PHASE_CLEANUP } TaskPhase;
+typedef enum { COUNTER_NONE, COUNTER_INSERT, COUNTER_UPDATE, COUNTER_DELETE, COUNTER_ERROR, COUNTER_FLOW } TaskCounter;
+
+typedef struct {
+    const char *name;
+    bool negated;
+} TaskCondition;
 
 /* The nodes are scalars, and NULL where the key is absent. A task has one of `sql`, `tool` and `into`. */
 typedef struct {
@@ -30,11 +35,11 @@ typedef struct {
     const Node *sql;
     const Node *tool;
     const Node *parameters; /* a map, beside `tool` */
-    const Node *into;       /* the table that takes the rows of `source_sql` in bulk */
+    const Node *into;       /* a word that says which table takes rows in bulk */
     const Node *schema;
     const Node *source_schema;
     const Node *source_sql;
-    GPtrArray *when;     /* "OPTION" or "not OPTION"; any one suffices, and none is always */
+    GPtrArray *when;     /* of lists of TaskCondition, each from "A and not B"; any one suffices, and none is always */
     GPtrArray *for_each; /* names of the kinds of constraint that it repeats for; may be empty */
     TaskPhase phase;
     TaskCounter counter;
@@ -84,5 +89,7 @@ const char *options_text(const Options *options, const char *name);
 bool options_flag(const Options *options, const char *name);
 /* Sets or adds one. */
 void options_set(Options *options, const char *name, const char *text);
+/* The names in a task's `when`. Those of an IKM, LKM or CKM may be facts of a load, which its caller checks. */
+GPtrArray *task_condition_names(Arena *arena, const ModuleTask *task);
 /* Whether the task's `when` holds. */
 bool options_allow(const Options *options, const ModuleTask *task);
