@@ -1,0 +1,62 @@
+# The front door: `make demo`, `make test` and `make lint` install what they lack, and CMake does the building.
+BUILD ?= build
+CMAKE_OPTIONS ?=
+JOBS ?= $(shell nproc)
+# Source and target engines for the acceptance cases: each engine is on each side once. PAIRS=all runs all twenty.
+PAIRS ?= same:duckdb duckdb:postgresql postgresql:mysql mysql:sqlite sqlite:duckdb
+
+ENGINES := duckdb sqlite postgresql mysql
+ALL_PAIRS := $(foreach source,same $(ENGINES),$(addprefix $(source):,$(ENGINES)))
+PAIR_TARGETS := $(addprefix cases-,$(subst :,-,$(if $(filter all,$(PAIRS)),$(ALL_PAIRS),$(PAIRS))))
+PYTHON := /usr/bin/python3
+WEIR := $(abspath $(BUILD))/weir
+
+C_FILES = $(shell find src tests -name '*.[ch]')
+SCRIPTS = $(shell find .ci bench examples scripts tests -type f -perm -u+x 2>/dev/null)
+written_in = $(shell awk 'FNR == 1 && /^#!.*$(1)/ { print FILENAME }' $(SCRIPTS))
+
+.PHONY: all setup configure demo test test-build test-unit test-system $(PAIR_TARGETS) lint format clean
+
+all: configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+
+setup:
+	@scripts/setup build
+
+configure: setup
+	@test -f $(BUILD)/build.ninja -a -z '$(CMAKE_OPTIONS)' || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_OPTIONS)
+
+demo: all
+	@rm -rf $(BUILD)/demo && cp -R examples/shop $(BUILD)/demo
+	@PATH="$(dir $(WEIR)):$$PATH" $(BUILD)/demo/demo
+
+test: test-build
+	@$(MAKE) --no-print-directory --jobs=$(JOBS) --keep-going --output-sync test-system test-unit $(PAIR_TARGETS)
+
+test-build: all
+	@scripts/setup test
+	cmake --build $(BUILD) --parallel $(JOBS) --target unit_tests
+
+test-unit:
+	ctest --test-dir $(BUILD) --output-on-failure
+
+test-system:
+	WEIR=$(WEIR) $(PYTHON) -m pytest -q tests/system
+
+$(PAIR_TARGETS): cases-%:
+	$(PYTHON) tests/acceptance/run --weir $(WEIR) --on $(subst -,:,$*)
+
+lint: all
+	@scripts/setup lint
+	scripts/check-layers
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+	@echo shellcheck; shellcheck $(call written_in,sh)
+	@echo flake8; $(PYTHON) -m flake8 $(wildcard bench) tests $(call written_in,python)
+	@echo clang-tidy; find src tests/unit -name '*.c' | xargs -P $(JOBS) -n 8 clang-tidy -p $(BUILD) --quiet 2>$(BUILD)/clang-tidy.log
+
+format:
+	@scripts/setup lint
+	@clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
