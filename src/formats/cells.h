@@ -51,3 +51,11 @@ GPtrArray *header_names(Arena *arena, const GPtrArray *cells);
 /* The position in such `names` of a column: by exact spelling, then in any letter case, then ignoring all but letters
  * and digits ("Unit Price" for unit_price) where only one matches so. -1 if there is none. */
 int header_find(const GPtrArray *names, const char *column);
+
+/* The same for many look-ups in one list, which it borrows. */
+typedef struct HeaderIndex HeaderIndex;
+HeaderIndex *header_index_new(Arena *arena, const GPtrArray *names);
+int header_index_find(HeaderIndex *index, const char *column);
+
+/* True if its columns are a model's, and not just what Format.describe found. */
+bool table_is_modelled(const Table *table);

@@ -3,11 +3,15 @@
 
 #include "base/source.h"
 
+#include <gio/gio.h>
+
 /* One datastore's files. */
 typedef struct {
     const char *folder;     /* messages and `_file` show paths relative to it */
     const GPtrArray *paths; /* absolute, in name order; at least one */
     const Table *table;     /* its options, and its columns where a model or describe() gave them */
+    void *context;          /* a reader's own, for its CellsOpen (cells.h) */
+    GCancellable *cancel; /* may be NULL */
 } FileSet;
 
 typedef struct FileWriter FileWriter;
@@ -27,8 +31,7 @@ typedef struct {
     /* The Column list that the files show, cheaply; TYPE_UNKNOWN where only reading all values can tell. */
     GPtrArray *(*describe)(Arena *arena, const FileSet *files, GError **error);
 
-    /* Optional, for a format whose cells have types of their own: Catalog.infer, done in place on `columns`. Without
-     * it the columns are read as text, and formats/infer.h decides. */
+    /* Catalog.infer, done in place on `columns`. Optional where describe() gives every type. */
     bool (*infer)(Arena *arena, const FileSet *files, GPtrArray *columns, GError **error);
 
     /* Some of the table's columns, in any order, or `_file` (text) and `_line` (bigint), each in the type given.
@@ -49,3 +52,8 @@ extern const Format format_delimited, format_fixed, format_json, format_parquet,
 /* By the extension of the table's path, a final .gz aside, and by its columns. NULL for an unknown extension. */
 const Format *format_of(const Table *table);
 const Format *format_of_path(const char *path);
+/* The length of a file's name without a known extension and .gz; all of it if it has none. */
+size_t format_stem_length(const char *name);
+/* True if the path ends in this extension, in any letter case, a final .gz aside. */
+bool path_has_extension(const char *path, const char *extension);
+bool path_is_gzipped(const char *path);

@@ -1,0 +1,183 @@
+#include "formats/csv.h"
+#include "formats/delimited/delimited.h"
+#include "formats/survey.h"
+#include "formats/text/writer.h"
+
+typedef struct {
+    int column; /* -1: the file has a column that the table lacks */
+    const char *name;
+    Spelling spelling;
+} Field;
+
+typedef struct {
+    const char *label;
+    Punctuation punctuation;
+    const char *line_break;
+    const char *null;
+    Field *fields;
+    size_t count;
+    bool plain_is_safe; /* no number or date in canonical form needs quotes */
+} Lines;
+
+/* Makes room for `size` more bytes, and gives their place. */
+static inline char *reserve(GString *out, size_t size)
+{
+    size_t length = out->len;
+    if (out->allocated_len <= length + size)
+        g_string_truncate(g_string_set_size(out, length + size), length);
+    return out->str + length;
+}
+
+static inline void append_short(GString *out, Text text)
+{
+    char *end = reserve(out, text.length);
+    for (size_t i = 0; i < text.length; i++)
+        end[i] = text.data[i];
+    out->len += text.length;
+}
+
+static bool append_text(const Lines *lines, const Field *field, Text text, GString *out, GError **error)
+{
+    const Punctuation *punctuation = &lines->punctuation;
+    size_t start = out->len;
+    bool reads_as_null = lines->null && text.length == strlen(lines->null) && memcmp(text.data, lines->null, text.length) == 0;
+    if (punctuation->quote) {
+        csv_append_field(out, text, punctuation->delimiter.data, punctuation->quote);
+        if (out->len - start == text.length && (reads_as_null || (punctuation->padded && *text.data == ' ')))
+            g_string_append_c(g_string_insert_c(out, (gssize)start, punctuation->quote), punctuation->quote);
+        return true;
+    }
+    g_string_append_len(out, text.data, (gssize)text.length);
+    const char *written = out->str + start;
+    if (!reads_as_null && !memmem(written, text.length, punctuation->delimiter.data, punctuation->delimiter.length) &&
+        !memchr(written, '\n', text.length) && !memchr(written, '\r', text.length))
+        return true;
+    g_autoptr(GString) value = g_string_new(NULL);
+    text_append_excerpt(value, text);
+    return fail(error, "cannot write %s: %s: %s needs quotes, and the datastore has `quote: none`", lines->label, field->name, value->str);
+}
+
+static bool print_rows(const void *data, const Batch *batch, GString *out, GError **error)
+{
+    const Lines *lines = data;
+    Text line_break = text_from(lines->line_break);
+    Text null = text_from(lines->null ? lines->null : "");
+    g_autoptr(GString) spelled = g_string_new(NULL);
+    for (size_t row = 0; row < batch->rows; row++)
+        for (size_t i = 0; i < lines->count; i++) {
+            const Field *field = &lines->fields[i];
+            const Vector *vector = &batch->vectors[MAX(field->column, 0)];
+            bool written = true;
+            if (field->column < 0 || vector_is_null(vector, row)) {
+                append_short(out, null);
+            } else if (vector->type.kind == TYPE_TEXT) {
+                written = append_text(lines, field, VECTOR_AT(vector, Text, row), out, error);
+            } else if (lines->plain_is_safe && type_layout(vector->type) != LAYOUT_TEXT) {
+                out->len = (size_t)(value_print(reserve(out, VALUE_TEXT_MAX), vector, row) - out->str);
+            } else {
+                value_append_spelled(g_string_truncate(spelled, 0), vector, row, &field->spelling);
+                written = append_text(lines, field, (Text){spelled->str, spelled->len}, out, error);
+            }
+            if (!written)
+                return false;
+            append_short(out, i + 1 < lines->count ? lines->punctuation.delimiter : line_break);
+        }
+    *reserve(out, 0) = '\0';
+    return true;
+}
+
+static Field field_of(const Table *table, guint index)
+{
+    const Column *column = table->columns->pdata[index];
+    return (Field){(int)index, column->name, spelling_given(&table->file, column, column->type)};
+}
+
+static bool start_anew(Arena *arena, TextWriter *writer, Lines *lines, const Table *table, GError **error)
+{
+    lines->count = table->columns->len;
+    lines->fields = arena_alloc(arena, lines->count * sizeof(Field));
+    g_autoptr(GString) header = g_string_new(NULL);
+    /* What `skip` passes over when the file is read. */
+    for (int i = 0; i < table->file.skip; i++)
+        g_string_append(header, lines->line_break);
+    for (guint i = 0; i < lines->count; i++) {
+        Field *field = &lines->fields[i];
+        *field = field_of(table, i);
+        if (table->file.header == HEADER_NO)
+            continue;
+        if (!append_text(lines, field, text_from(field->name), header, error))
+            return false;
+        g_string_append(header, i + 1 < lines->count ? lines->punctuation.delimiter.data : lines->line_break);
+    }
+    return text_writer_put(writer, (Text){header->str, header->len}, error);
+}
+
+/* New rows are spelled as the old ones are. */
+static bool follow_spellings(Arena *arena, Lines *lines, const Table *table, const TextFile *old, GError **error)
+{
+    Table *unknown = table_copy(arena, table);
+    EACH(Column, column, unknown->columns) {
+        column->type = column->wanted = TYPE_OF(TYPE_UNKNOWN);
+        column->declared = true;
+    }
+    FileSet files = {.paths = LIST_OF(arena, old->path), .table = unknown};
+    g_autoptr(Survey) survey = survey_files(delimited_cells, &files, unknown->columns, error);
+    for (size_t i = 0; survey && i < lines->count; i++) {
+        Field *field = &lines->fields[i];
+        if (field->column < 0 || field->spelling.format)
+            continue;
+        const Column *column = table->columns->pdata[field->column];
+        if (column->type.kind == TYPE_DATE)
+            field->spelling.format = survey_date_mask(survey, arena, (guint)field->column);
+        if (!field->spelling.decimal_mark)
+            field->spelling.decimal_mark = survey_decimal_mark(survey, old->path, (guint)field->column);
+    }
+    return survey != NULL;
+}
+
+static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const Table *table, TextFile *old, GError **error)
+{
+    lines->line_break = text_file_line_break(old);
+    DelimitedLayout *layout = head_read(arena, old, table, table->columns, error);
+    if (!layout || !delimited_find_columns(arena, layout, table->columns, old->label, error))
+        return false;
+    if (layout->punctuation.delimiter.length)
+        lines->punctuation = layout->punctuation;
+    lines->count = layout->row_fields;
+    lines->fields = arena_alloc(arena, lines->count * sizeof(Field));
+    for (size_t i = 0; i < lines->count; i++)
+        lines->fields[i].column = -1;
+    for (guint i = 0; i < table->columns->len; i++)
+        lines->fields[layout->positions[i]] = field_of(table, i);
+    /* In a file of one column, blank lines are rows once others follow them. */
+    char last = '\0';
+    return follow_spellings(arena, lines, table, old, error) &&
+           text_writer_copy(writer, old, lines->count > 1 ? "\r\n\x1a" : "\x1a", 0, &last, error) &&
+           (last == old->newline || text_writer_put(writer, text_from(lines->line_break), error));
+}
+
+static bool plain_is_safe(const Lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (lines->fields[i].spelling.format || lines->fields[i].spelling.decimal_mark == ',')
+            return false;
+    return strchr(",;\t|", *lines->punctuation.delimiter.data) && !lines->null;
+}
+
+FileWriter *delimited_write(const char *path, const char *previous, bool append, const Table *table, GError **error)
+{
+    g_autoptr(TextFile) old = NULL;
+    if (!text_writer_open_previous(previous, append, table, &old, error))
+        return NULL;
+    Arena *arena = arena_new();
+    g_autoptr(TextWriter) writer = text_writer_new(arena, path, table, old, error);
+    if (!writer)
+        return NULL;
+    Lines *lines = ARENA_NEW(arena, Lines);
+    *lines = (Lines){.label = table->file.path, .line_break = "\n", .null = table->file.null};
+    if (!punctuation_given(arena, table, table->file.path, &lines->punctuation, error) ||
+        !(old ? continue_file(arena, writer, lines, table, old, error) : start_anew(arena, writer, lines, table, error)))
+        return NULL;
+    lines->plain_is_safe = plain_is_safe(lines);
+    return text_writer_start(g_steal_pointer(&writer), &(RowPrinter){.print = print_rows, .data = lines});
+}

@@ -1,0 +1,169 @@
+#include "formats/layout.h"
+
+#include "formats/evidence.h"
+
+enum { TITLE_ROWS_MAX = 30, ROWS_COMPARED = 20, TITLE_CELLS_MAX = 2 };
+
+typedef enum { KIND_BLANK, KIND_TEXT, KIND_YEAR, KIND_NUMBER, KIND_MOMENT, KIND_BOOLEAN, KIND_COUNT } Kind;
+
+static Text cell_at(const GPtrArray *row, size_t column)
+{
+    return text_trimmed(text_from(column < row->len ? row->pdata[column] : ""));
+}
+
+static Kind kind_at(const GPtrArray *row, size_t column)
+{
+    Text cell = cell_at(row, column);
+    unsigned seen = evidence_of(cell);
+    if (seen & SEEN_NUMBER)
+        return cell.length == 4 && seen == SEEN_NUMBER && (g_str_has_prefix(cell.data, "19") || g_str_has_prefix(cell.data, "20")) ? KIND_YEAR : KIND_NUMBER;
+    return !seen ? KIND_BLANK : seen & SEEN_TEXT ? KIND_TEXT : seen & SEEN_BOOLEAN ? KIND_BOOLEAN : KIND_MOMENT;
+}
+
+size_t row_filled(const GPtrArray *row)
+{
+    size_t filled = 0;
+    for (guint i = 0; i < row->len; i++)
+        filled += cell_at(row, i).length > 0;
+    return filled;
+}
+
+/* How a row compares with the columns of numbers and dates below another. */
+typedef struct {
+    size_t unlike, alike;
+    size_t years; /* 2024 above numbers that are no years */
+} Votes;
+
+static Votes compare(const GPtrArray *rows, size_t row, size_t above)
+{
+    const GPtrArray *cells = rows->pdata[row];
+    Votes votes = {0};
+    for (guint column = 0; column < cells->len; column++) {
+        size_t counts[KIND_COUNT] = {0};
+        size_t end = MIN(rows->len, above + 1 + ROWS_COMPARED);
+        for (size_t below = above + 1; below < end; below++)
+            counts[kind_at(rows->pdata[below], column)]++;
+        size_t filled = end - above - 1 - counts[KIND_BLANK];
+        counts[KIND_NUMBER] += counts[KIND_YEAR];
+        Kind own = kind_at(cells, column);
+        if (own == KIND_BLANK || (filled && 2 * counts[KIND_TEXT] > filled) || (!filled && own == KIND_TEXT))
+            continue;
+        if (own == KIND_YEAR && !counts[KIND_YEAR])
+            votes.years++;
+        else if (own != KIND_TEXT && (!filled || counts[own == KIND_YEAR ? KIND_NUMBER : own]))
+            votes.alike++;
+        else
+            votes.unlike++;
+    }
+    return votes;
+}
+
+static bool is_all_text(const GPtrArray *row)
+{
+    for (guint i = 0; i < row->len; i++)
+        if (kind_at(row, i) > KIND_YEAR)
+            return false;
+    return true;
+}
+
+/* True if most rows below it have as many cells. */
+static bool has_rows_below(const GPtrArray *rows, size_t row)
+{
+    size_t alike = 0;
+    size_t all = 0;
+    guint width = list_length(rows->pdata[row]);
+    for (size_t below = row + 1; below < rows->len; below++) {
+        const GPtrArray *cells = rows->pdata[below];
+        if (row_filled(cells)) {
+            all++;
+            alike += cells->len == width || (cells->len == width + 1 && !cell_at(cells, width).length);
+        }
+    }
+    return 2 * alike > all;
+}
+
+typedef enum { TITLE_NO, TITLE_MAYBE, TITLE_YES } Title;
+
+/* Whether the rows from `first` up to `row` are a title, with the header in `row`. */
+static Title judge_title(const GPtrArray *rows, size_t first, size_t row)
+{
+    const GPtrArray *header = rows->pdata[row];
+    size_t filled = row_filled(header);
+    size_t fullest = 0;
+    guint widest = 0;
+    bool gap = false;
+    for (size_t above = first; above < row; above++) {
+        size_t cells = row_filled(rows->pdata[above]);
+        gap = !cells;
+        fullest = MAX(fullest, cells);
+        widest = MAX(widest, cells ? list_length(rows->pdata[above]) : 0);
+    }
+    bool narrow = widest < header->len;
+    if (filled < fullest + !gap || (fullest > TITLE_CELLS_MAX && !narrow) || !is_all_text(header) || !has_rows_below(rows, row))
+        return TITLE_NO;
+    Votes votes = compare(rows, row, row);
+    bool heads_values = votes.unlike || votes.years > 1;
+    for (size_t above = first; above < row && !narrow; above++)
+        if (compare(rows, above, row).alike && (above > first || filled == fullest))
+            return TITLE_NO;
+    if (filled == fullest)
+        return heads_values && !compare(rows, first, first).alike && (filled > 1 || row == first + 2) ? TITLE_YES : TITLE_NO;
+    if (heads_values || (gap && narrow) || (fullest == 1 && (gap || header->len > 2 || !narrow)))
+        return TITLE_YES;
+    return fullest == 1 ? TITLE_MAYBE : TITLE_NO;
+}
+
+static Heading guess(const GPtrArray *rows, size_t first, bool may_have_title)
+{
+    Heading heading = {.header = first, .has_header = true};
+    for (size_t row = first + 1; may_have_title && row < MIN(rows->len, first + TITLE_ROWS_MAX); row++) {
+        size_t filled = row_filled(rows->pdata[row]);
+        Title title = filled ? judge_title(rows, heading.header, row) : TITLE_NO;
+        if (title == TITLE_MAYBE) {
+            heading.doubt = "cannot tell whether this line is a title, or the header of a single column";
+            heading.hint = "give the datastore `skip` for a title, or `header: true` (with weir copy: --skip, --header)";
+            return heading;
+        }
+        if (title == TITLE_YES)
+            heading.header = row;
+        if (filled > TITLE_CELLS_MAX && has_rows_below(rows, row))
+            break;
+    }
+    Votes votes = compare(rows, heading.header, heading.header);
+    bool headed = votes.unlike || votes.years > 1;
+    heading.has_header = heading.header > first || headed || !votes.alike;
+    if (heading.header == first && (headed ? votes.alike > votes.unlike + votes.years : votes.years && !votes.alike)) {
+        heading.doubt = "cannot tell whether this line is a header or a row";
+        heading.hint = "give the datastore `header: true` or `header: false` (with weir copy: --header)";
+    }
+    return heading;
+}
+
+static Heading find_by_names(const GPtrArray *rows, size_t first, const GPtrArray *columns)
+{
+    g_autoptr(Arena) arena = arena_new();
+    HeaderIndex *index = header_index_new(arena, columns_names(arena, columns));
+    Heading best = {.header = first, .has_header = true};
+    for (size_t row = first; row < MIN(rows->len, first + TITLE_ROWS_MAX) && best.matches < columns->len; row++) {
+        size_t matches = 0;
+        EACH(const char, name, header_names(arena, rows->pdata[row]))
+            matches += cell_at(rows->pdata[row], name_index).length && header_index_find(index, name) >= 0;
+        /* One value that happens to be a column's name makes no header of a row. */
+        if (matches > best.matches && (row == first || 2 * matches > columns->len))
+            best = (Heading){.header = row, .has_header = true, .matches = matches};
+    }
+    return best;
+}
+
+Heading heading_find(const GPtrArray *rows, const FileOptions *options, const GPtrArray *columns)
+{
+    size_t first = 0;
+    while (first + 1 < rows->len && !row_filled(rows->pdata[first]))
+        first++;
+    if (options->header == HEADER_NO)
+        return (Heading){.header = first};
+    Heading named = columns ? find_by_names(rows, first, columns) : (Heading){.header = first, .has_header = true};
+    if (named.matches || options->header == HEADER_YES)
+        return named;
+    return guess(rows, first, !options->skip);
+}
