@@ -65,6 +65,7 @@ typedef struct {
     int64_t line;
     const char *text;          /* unreadable rows: the record as it stands in the file, as valid UTF-8 */
     const char *const *values; /* the others: the row as text, one per column, NULL for NULL */
+    guint column;              /* the others: which of them breaks the rule */
     bool repeats_row;          /* the reject before this one was of the same row */
 } Reject;
 

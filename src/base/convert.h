@@ -11,10 +11,43 @@ static inline Text text_from(const char *string)
     return (Text){string, strlen(string)};
 }
 
+static inline bool text_equals(Text text, const char *string)
+{
+    return text.length == strlen(string) && (!text.length || memcmp(text.data, string, text.length) == 0);
+}
+
+/* Makes room for `size` more bytes and a NUL, and gives their place. End with text_extend(). */
+static inline char *text_room(GString *out, size_t size)
+{
+    size_t length = out->len;
+    if (out->allocated_len <= length + size)
+        g_string_truncate(g_string_set_size(out, length + size), length);
+    return out->str + length;
+}
+
+static inline void text_extend(GString *out, char *end)
+{
+    *end = '\0';
+    out->len = (size_t)(end - out->str);
+}
+
+/* g_string_append_len() for inner loops. */
+static inline void text_append(GString *out, Text text)
+{
+    char *end = text_room(out, text.length);
+    if (text.length == 1)
+        *end = *text.data;
+    else if (text.length)
+        memcpy(end, text.data, text.length);
+    text_extend(out, end + text.length);
+}
+
 /* Without the spaces, tabs and no-break spaces around it. */
 Text text_trimmed(Text text);
 /* Compares with a word in ASCII, in any letter case. */
 bool text_is_word(Text text, const char *word);
+/* How many bytes at its start are ASCII. */
+size_t text_ascii_length(Text text);
 /* How many bytes at its start are valid UTF-8, in which U+0000 is a character like any other. */
 size_t text_valid_length(Text text);
 size_t text_characters(Text text);

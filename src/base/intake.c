@@ -12,8 +12,10 @@ typedef enum { ROUTE_SHARED, ROUTE_SCALED, ROUTE_MOMENT, ROUTE_FROM_TEXT, ROUTE_
 typedef struct {
     size_t row;
     guint column;
-    const char *why; /* NULL: the value is missing */
+    const char *why; /* NULL: the value is missing; KEPT: no fault, but a misfit that stands in for the NULL */
 } Fault;
+
+static const char KEPT[] = "";
 
 typedef struct {
     Overlay *overlay;
@@ -117,10 +119,15 @@ static void place_misfits(Worker *worker, const Intake *intake, const GArray *mi
         Vector *to = overlay_edit(worker->overlay, misfit->column);
         Spelling spelling = spelling_of(intake, misfit->column);
         const char *why = value_from_text(&worker->overlay->batch, to, misfit->row, misfit->text, &spelling);
-        if (why)
-            add_fault(worker, misfit->row, misfit->column, why);
-        else
+        if (!why) {
             to->valid[misfit->row / 64] |= UINT64_C(1) << (misfit->row % 64);
+            continue;
+        }
+        if (intake->keeps_misfit && intake->keeps_misfit(intake->columns->pdata[misfit->column], misfit->text)) {
+            g_array_append_vals(worker->overlay->batch.misfits, misfit, 1);
+            why = KEPT;
+        }
+        add_fault(worker, misfit->row, misfit->column, why);
     }
 }
 
@@ -164,6 +171,18 @@ static void check_not_null(Worker *worker, guint column)
         }
 }
 
+static void check_native(Worker *worker, const Intake *intake, guint column)
+{
+    const Batch *batch = &worker->overlay->batch;
+    const Vector *vector = &batch->vectors[column];
+    for (size_t row = 0; row < batch->rows; row++) {
+        const char *why =
+            vector_is_null(vector, row) ? NULL : intake->refuses(intake->columns->pdata[column], vector, row);
+        if (why)
+            add_fault(worker, row, column, why);
+    }
+}
+
 static void check_column(Worker *worker, const Intake *intake, guint index, const Batch *below)
 {
     const Column *column = intake->columns->pdata[index];
@@ -176,6 +195,8 @@ static void check_column(Worker *worker, const Intake *intake, guint index, cons
     } else if (type_is_float(column->type) && (limits->no_nan || limits->no_infinity)) {
         check_floats(worker, index, limits);
     }
+    if (column->native && intake->refuses)
+        check_native(worker, intake, index);
     if (column->not_null)
         check_not_null(worker, index);
 }
@@ -237,8 +258,7 @@ static bool report_faults(Worker *worker, const Intake *intake, const Batch *bel
     g_autofree const char ***rows = faulty_rows(worker, below);
     for (guint i = 0; i < worker->faults->len; i++) {
         const Fault *fault = &g_array_index(worker->faults, Fault, i);
-        bool repeats_row = i > 0 && fault[-1].row == fault->row;
-        if (repeats_row && fault[-1].column == fault->column)
+        if (fault->why == KEPT || (i > 0 && fault[-1].row == fault->row && fault[-1].column == fault->column))
             continue;
         const Column *column = intake->columns->pdata[fault->column];
         g_string_truncate(worker->text, 0);
@@ -251,7 +271,8 @@ static bool report_faults(Worker *worker, const Intake *intake, const Batch *bel
                          .file = below->file,
                          .line = below->file ? below->lines[fault->row] : 0,
                          .values = rows[fault->row],
-                         .repeats_row = repeats_row};
+                         .column = fault->column,
+                         .repeats_row = overlay_is_dropped(worker->overlay, fault->row)};
         if (!report(intake, &reject, error))
             return false;
         overlay_drop(worker->overlay, fault->row);

@@ -18,6 +18,12 @@ typedef struct {
     ValueLimits limits;
     GCancellable *cancel; /* may be NULL */
 
+    /* Optional: true if the destination stores this misfit of the source as it is (PostgreSQL's infinity in a date
+     * column). It then stays in Batch.misfits, and does not count as NULL. */
+    bool (*keeps_misfit)(const Column *column, Text text);
+    /* Optional, for columns with a `native` type: why the server cannot store this converted value, or NULL. */
+    const char *(*refuses)(const Column *column, const Vector *vector, size_t row);
+
     /* Both are optional and are called by one thread at a time. Without `reject`, the first reject is an error that
      * names its file, line and value; a `reject` that returns false stops the load. */
     bool (*reject)(void *data, const Reject *reject, GError **error);

@@ -28,17 +28,15 @@ void csv_append_field(GString *out, Text text, const char *delimiter, char quote
 {
     /* Part of a longer delimiter counts too: it could join with the delimiter that follows. */
     if (text.length && !holds_any(text, *delimiter, quote)) {
-        g_string_append_len(out, text.data, (gssize)text.length);
+        text_append(out, text);
         return;
     }
-    size_t start = out->len;
-    g_string_set_size(out, start + 2 * text.length + 2);
-    char *end = out->str + start;
+    char *end = text_room(out, 2 * text.length + 2);
     *end++ = quote;
     for (size_t i = 0; i < text.length; i++) {
         end[0] = end[1] = text.data[i];
         end += 1 + (text.data[i] == quote);
     }
     *end++ = quote;
-    g_string_truncate(out, (size_t)(end - out->str));
+    text_extend(out, end);
 }

@@ -32,7 +32,7 @@ static const Format *find(const char *path, size_t *stem)
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
         const Format *format = FORMATS[i];
         bool may_be_gzipped = format == &format_delimited || format == &format_json;
-        if (!format || (path_is_gzipped(path) && !may_be_gzipped))
+        if (path_is_gzipped(path) && !may_be_gzipped)
             continue;
         for (const char *const *extension = format->extensions; *extension; extension++)
             if (path_has_extension(path, *extension)) {

@@ -205,7 +205,7 @@ void json_append_string(GString *out, Text text)
     g_string_append_c(out, '"');
     while (text.length) {
         size_t plain = (size_t)(find_special(text.data, text.data + text.length) - text.data);
-        g_string_append_len(out, text.data, (gssize)plain);
+        text_append(out, (Text){text.data, plain});
         if (plain == text.length)
             break;
         char special = text.data[plain];
@@ -227,7 +227,7 @@ void json_append_compact(GString *out, Text json)
         const char *start = scanner.at;
         if (next == '"') {
             skip_string(&scanner);
-            g_string_append_len(out, start, scanner.at - start);
+            text_append(out, (Text){start, (size_t)(scanner.at - start)});
         } else {
             g_string_append_c(out, *scanner.at++);
         }
@@ -251,7 +251,7 @@ void json_append_value(GString *out, const Vector *vector, size_t row)
         value_append_text(out, vector, row);
     } else if (vector->type.kind == TYPE_BLOB || type_layout(vector->type) != LAYOUT_TEXT) {
         /* A blob starts with a backslash, which takes another. */
-        g_string_append(out, vector->type.kind == TYPE_BLOB ? "\"\\" : "\"");
+        text_append(out, text_from(vector->type.kind == TYPE_BLOB ? "\"\\" : "\""));
         value_append_text(out, vector, row);
         g_string_append_c(out, '"');
     } else {

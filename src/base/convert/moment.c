@@ -5,6 +5,8 @@
 
 /* Days in 400 years, and from 1 March of the year 0 to 1970. */
 enum { DAYS_PER_ERA = 146097, EPOCH_SHIFT = 719468 };
+/* Counting starts so many eras before the year 0, which keeps every server's dates positive. */
+enum { ERAS_BEFORE = 1000, DAYS_BEFORE = ERAS_BEFORE * DAYS_PER_ERA + EPOCH_SHIFT };
 
 const char *const MONTH_NAMES[12] = {"January", "February", "March",     "April",   "May",      "June",
                                      "July",    "August",   "September", "October", "November", "December"};
@@ -12,21 +14,21 @@ const char *const MONTH_NAMES[12] = {"January", "February", "March",     "April"
 /* Years are counted from March, so that the leap day is the last. */
 int32_t days_from_civil(int year, int month, int day)
 {
-    unsigned years = (unsigned)(year + 400 - (month <= 2));
+    unsigned years = (unsigned)(year + 400 * ERAS_BEFORE - (month <= 2));
     unsigned day_of_year = (153 * (unsigned)(month > 2 ? month - 3 : month + 9) + 2) / 5 + (unsigned)day - 1;
-    return (int32_t)(years * 365 + years / 4 - years / 100 + years / 400 + day_of_year) - DAYS_PER_ERA - EPOCH_SHIFT;
+    return (int32_t)(years * 365 + years / 4 - years / 100 + years / 400 + day_of_year - DAYS_BEFORE);
 }
 
 void civil_from_days(int32_t days, int *year, int *month, int *day)
 {
-    unsigned quarters = 4 * ((unsigned)days + EPOCH_SHIFT + DAYS_PER_ERA) + 3;
+    uint64_t quarters = 4 * (uint64_t)((unsigned)days + DAYS_BEFORE) + 3;
     unsigned century = quarters / DAYS_PER_ERA;
     unsigned in_century = quarters % DAYS_PER_ERA | 3;
     unsigned day_of_year = in_century % 1461 / 4;
     unsigned from_march = (5 * day_of_year + 2) / 153;
     *day = (int)(day_of_year - (153 * from_march + 2) / 5 + 1);
     *month = (int)(from_march < 10 ? from_march + 3 : from_march - 9);
-    *year = (int)(century * 100 + in_century / 1461) - 400 + (*month <= 2);
+    *year = (int)(century * 100 + in_century / 1461) - 400 * ERAS_BEFORE + (*month <= 2);
 }
 
 bool date_is_valid(int year, int month, int day)

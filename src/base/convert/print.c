@@ -200,11 +200,9 @@ void value_append_text(GString *out, const Vector *vector, size_t row)
     if (vector->type.kind == TYPE_BLOB) {
         append_blob(out, VECTOR_AT(vector, Text, row));
     } else if (type_layout(vector->type) == LAYOUT_TEXT) {
-        Text text = VECTOR_AT(vector, Text, row);
-        g_string_append_len(out, text.data, (gssize)text.length);
+        text_append(out, VECTOR_AT(vector, Text, row));
     } else {
-        char text[VALUE_TEXT_MAX];
-        g_string_append_len(out, text, value_print(text, vector, row) - text);
+        text_extend(out, value_print(text_room(out, VALUE_TEXT_MAX), vector, row));
     }
 }
 

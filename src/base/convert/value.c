@@ -49,6 +49,11 @@ static size_t skip_ascii(Text text, size_t at)
     return at;
 }
 
+size_t text_ascii_length(Text text)
+{
+    return skip_ascii(text, 0);
+}
+
 /* GLib sees only the runs that are not ASCII: it is slow on the rest, and takes NUL for an error. */
 size_t text_valid_length(Text text)
 {

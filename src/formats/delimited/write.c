@@ -19,28 +19,11 @@ typedef struct {
     bool plain_is_safe; /* no number or date in canonical form needs quotes */
 } Lines;
 
-/* Makes room for `size` more bytes, and gives their place. */
-static inline char *reserve(GString *out, size_t size)
-{
-    size_t length = out->len;
-    if (out->allocated_len <= length + size)
-        g_string_truncate(g_string_set_size(out, length + size), length);
-    return out->str + length;
-}
-
-static inline void append_short(GString *out, Text text)
-{
-    char *end = reserve(out, text.length);
-    for (size_t i = 0; i < text.length; i++)
-        end[i] = text.data[i];
-    out->len += text.length;
-}
-
 static bool append_text(const Lines *lines, const Field *field, Text text, GString *out, GError **error)
 {
     const Punctuation *punctuation = &lines->punctuation;
     size_t start = out->len;
-    bool reads_as_null = lines->null && text.length == strlen(lines->null) && memcmp(text.data, lines->null, text.length) == 0;
+    bool reads_as_null = lines->null && text_equals(text, lines->null);
     if (punctuation->quote) {
         csv_append_field(out, text, punctuation->delimiter.data, punctuation->quote);
         if (out->len - start == text.length && (reads_as_null || (punctuation->padded && *text.data == ' ')))
@@ -54,7 +37,8 @@ static bool append_text(const Lines *lines, const Field *field, Text text, GStri
         return true;
     g_autoptr(GString) value = g_string_new(NULL);
     text_append_excerpt(value, text);
-    return fail(error, "cannot write %s: %s: %s needs quotes, and the datastore has `quote: none`", lines->label, field->name, value->str);
+    return fail(error, "cannot write %s: %s: %s needs quotes, and the datastore has `quote: none`", lines->label,
+                field->name, value->str);
 }
 
 static bool print_rows(const void *data, const Batch *batch, GString *out, GError **error)
@@ -69,20 +53,20 @@ static bool print_rows(const void *data, const Batch *batch, GString *out, GErro
             const Vector *vector = &batch->vectors[MAX(field->column, 0)];
             bool written = true;
             if (field->column < 0 || vector_is_null(vector, row)) {
-                append_short(out, null);
+                text_append(out, null);
             } else if (vector->type.kind == TYPE_TEXT) {
                 written = append_text(lines, field, VECTOR_AT(vector, Text, row), out, error);
             } else if (lines->plain_is_safe && type_layout(vector->type) != LAYOUT_TEXT) {
-                out->len = (size_t)(value_print(reserve(out, VALUE_TEXT_MAX), vector, row) - out->str);
+                text_extend(out, value_print(text_room(out, VALUE_TEXT_MAX), vector, row));
             } else {
                 value_append_spelled(g_string_truncate(spelled, 0), vector, row, &field->spelling);
                 written = append_text(lines, field, (Text){spelled->str, spelled->len}, out, error);
             }
             if (!written)
                 return false;
-            append_short(out, i + 1 < lines->count ? lines->punctuation.delimiter : line_break);
+            text_append(out, i + 1 < lines->count ? lines->punctuation.delimiter : line_break);
         }
-    *reserve(out, 0) = '\0';
+
     return true;
 }
 
@@ -135,7 +119,8 @@ static bool follow_spellings(Arena *arena, Lines *lines, const Table *table, con
     return survey != NULL;
 }
 
-static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const Table *table, TextFile *old, GError **error)
+static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const Table *table, TextFile *old,
+                          GError **error)
 {
     lines->line_break = text_file_line_break(old);
     DelimitedLayout *layout = head_read(arena, old, table, table->columns, error);
@@ -149,11 +134,8 @@ static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const 
         lines->fields[i].column = -1;
     for (guint i = 0; i < table->columns->len; i++)
         lines->fields[layout->positions[i]] = field_of(table, i);
-    /* In a file of one column, blank lines are rows once others follow them. */
-    char last = '\0';
     return follow_spellings(arena, lines, table, old, error) &&
-           text_writer_copy(writer, old, lines->count > 1 ? "\r\n\x1a" : "\x1a", 0, &last, error) &&
-           (last == old->newline || text_writer_put(writer, text_from(lines->line_break), error));
+           text_writer_copy_lines(writer, old, lines->line_break, lines->count == 1, error);
 }
 
 static bool plain_is_safe(const Lines *lines)
@@ -176,7 +158,8 @@ FileWriter *delimited_write(const char *path, const char *previous, bool append,
     Lines *lines = ARENA_NEW(arena, Lines);
     *lines = (Lines){.label = table->file.path, .line_break = "\n", .null = table->file.null};
     if (!punctuation_given(arena, table, table->file.path, &lines->punctuation, error) ||
-        !(old ? continue_file(arena, writer, lines, table, old, error) : start_anew(arena, writer, lines, table, error)))
+        !(old ? continue_file(arena, writer, lines, table, old, error)
+              : start_anew(arena, writer, lines, table, error)))
         return NULL;
     lines->plain_is_safe = plain_is_safe(lines);
     return text_writer_start(g_steal_pointer(&writer), &(RowPrinter){.print = print_rows, .data = lines});

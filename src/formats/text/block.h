@@ -1,34 +1,48 @@
 /* Looking at 64 bytes at once. A mask has one bit for each, the first byte's lowest. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
 #include <stdint.h>
-
+#include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
-#else
-#include <glib.h>
-#include <string.h>
 #endif
 
 /* Whoever scans a text keeps so many readable bytes behind its end. */
 enum { BLOCK = 64, LANE = 16 };
 
+typedef unsigned char Lane __attribute__((vector_size(LANE)));
+
+static inline Lane lane_load(const char *data)
+{
+    Lane lane;
+    memcpy(&lane, data, LANE);
+    return lane;
+}
+
+/* From the result of a comparison. */
+static inline uint64_t lane_mask(Lane compared)
+{
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)compared);
+#else
+    const uint64_t gather = UINT64_C(0x0102040810204080);
+    uint64_t words[2];
+    compared &= 1;
+    memcpy(words, &compared, LANE);
+    return GUINT64_FROM_LE(words[0]) * gather >> 56 | GUINT64_FROM_LE(words[1]) * gather >> 56 << 8;
+#endif
+}
+
 /* Which of 16 bytes equal `byte`. */
 static inline uint64_t lane_equal(const char *data, char byte)
 {
-#ifdef __SSE2__
-    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)data), _mm_set1_epi8(byte)));
-#else
-    typedef char Lane __attribute__((vector_size(LANE)));
-    Lane lane;
-    uint64_t words[2];
-    memcpy(&lane, data, LANE);
-    lane = (Lane)(lane == byte) & 1;
-    memcpy(words, &lane, LANE);
-    const uint64_t gather = UINT64_C(0x0102040810204080);
-    return GUINT64_FROM_LE(words[0]) * gather >> 56 | GUINT64_FROM_LE(words[1]) * gather >> 56 << 8;
-#endif
+    return lane_mask((Lane)(lane_load(data) == (unsigned char)byte));
+}
+
+static inline uint64_t lane_controls(const char *data)
+{
+    return lane_mask((Lane)(lane_load(data) < ' '));
 }
 
 static inline uint64_t block_equal(const char *data, char byte)

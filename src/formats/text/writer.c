@@ -42,7 +42,8 @@ static bool encode(const TextWriter *writer, GString *bytes, GError **error)
 {
     gsize read = 0;
     gsize length;
-    g_autofree char *encoded = g_convert(bytes->str, (gssize)bytes->len, writer->encoding, "UTF-8", &read, &length, NULL);
+    g_autofree char *encoded =
+        g_convert(bytes->str, (gssize)bytes->len, writer->encoding, "UTF-8", &read, &length, NULL);
     if (encoded) {
         g_string_append_len(g_string_truncate(bytes, 0), encoded, (gssize)length);
         return true;
@@ -50,7 +51,8 @@ static bool encode(const TextWriter *writer, GString *bytes, GError **error)
     g_autoptr(GString) place = g_string_new(NULL);
     Text rest = {bytes->str + read, bytes->len - read};
     text_append_excerpt(place, text_take_line(&rest, '\n'));
-    return fail(error, "cannot write %s: the encoding %s lacks the first character of %s", writer->label, writer->encoding, place->str);
+    return fail(error, "cannot write %s: the encoding %s lacks the first character of %s", writer->label,
+                writer->encoding, place->str);
 }
 
 static void compress_piece(Piece *piece)
@@ -151,13 +153,22 @@ bool text_writer_copy(TextWriter *writer, const TextFile *file, const char *trim
         if (last && length)
             *last = text->str[length - 1];
         Text part = {text->str, length};
-        if (!text_check_encoding(part, file->label, line, file->newline, error) || !text_writer_put(writer, part, error))
+        if (!text_check_encoding(part, file->label, line, file->newline, error) ||
+            !text_writer_put(writer, part, error))
             return false;
         for (Text rest = part; memchr(rest.data, file->newline, rest.length); line++)
             text_take_line(&rest, file->newline);
         g_string_erase(text, 0, (gssize)length);
     }
     return true;
+}
+
+bool text_writer_copy_lines(TextWriter *writer, const TextFile *file, const char *line_break, bool keep_blank_lines,
+                            GError **error)
+{
+    char last = '\0';
+    return text_writer_copy(writer, file, keep_blank_lines ? "\x1a" : "\r\n\x1a", 0, &last, error) &&
+           (last == file->newline || text_writer_put(writer, text_from(line_break), error));
 }
 
 static bool prepare_batch(void *data, int worker, const Batch *batch, GError **error)

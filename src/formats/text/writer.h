@@ -26,6 +26,11 @@ bool text_writer_put(TextWriter *writer, Text text, GError **error);
 bool text_writer_copy(TextWriter *writer, const TextFile *file, const char *trimmed, char closer, char *last,
                       GError **error);
 
+/* The same up to the end of its last line, which gets a line break if it has none. In a file of one column, blank lines
+ * are rows once others follow them: there they are kept. */
+bool text_writer_copy_lines(TextWriter *writer, const TextFile *file, const char *line_break, bool keep_blank_lines,
+                            GError **error);
+
 /* Hands the writer over for its rows. */
 FileWriter *text_writer_start(TextWriter *writer, const RowPrinter *printer);
 
