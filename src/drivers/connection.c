@@ -215,6 +215,8 @@ bool connection_load(Connection *connection, const LoadRequest *request, Source 
     LoadRequest complete = *request;
     if (connection->dialect)
         complete.intake.limits = dialect_limits(connection->dialect);
+    complete.intake.keeps_misfit = connection->driver->keeps_misfit;
+    complete.intake.refuses = connection->driver->refuses;
     if (!complete.intake.cancel)
         complete.intake.cancel = connection->cancel;
     return may_start(connection, error) &&

@@ -51,6 +51,9 @@ struct Driver {
      * leaves *done false, and the source unread, where it does not apply. */
     bool (*pass_through)(Connection *connection, const LoadRequest *request, Source *source, bool *done, int64_t *rows,
                          GError **error);
+    /* Optional: connection_load() puts these in the Intake. */
+    bool (*keeps_misfit)(const Column *column, Text text);
+    const char *(*refuses)(const Column *column, const Vector *vector, size_t row);
 
     /* Servers without SQL: Catalog.table, Catalog.infer and connection_read(). */
     bool (*table)(Connection *connection, Arena *arena, const Schema *schema, const char *name, const Table *model,

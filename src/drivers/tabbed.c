@@ -1,7 +1,5 @@
 #include "drivers/tabbed.h"
 
-#include "base/convert.h"
-
 static const char ESCAPES[256] = {['\0'] = '0', ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
 
 static void escape_from(GString *out, size_t start)
@@ -46,7 +44,7 @@ void tabbed_append(GString *out, const Batch *batch, const ValueWriter *writers)
             } else if (vector_is_null(vector, row)) {
                 g_string_append_len(out, "\\N", 2);
             } else {
-                (writers ? writers[column] : value_append_text)(out, vector, row);
+                writers[column](out, vector, row);
                 escape_from(out, start);
             }
             g_string_append_c(out, column + 1 < batch->width ? '\t' : '\n');

@@ -7,8 +7,7 @@
 /* Appends a value that is not NULL, unescaped. */
 typedef void (*ValueWriter)(GString *out, const Vector *vector, size_t row);
 
-/* Appends the batch's rows, and misfits as their text. `writers` has one for each column; NULL for all is
- * value_append_text(). */
+/* Appends the batch's rows, and misfits as their text. `writers` has one for each column. */
 void tabbed_append(GString *out, const Batch *batch, const ValueWriter *writers);
 
 /* For the cell at row * width + column, its misfit or NULL; NULL if the batch has none. Free with g_free. */

@@ -11,7 +11,8 @@ static const char *const SETTINGS =
     "sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_auto_is_null = 0, sql_big_selects = 1,"
     "max_error_count = 64, group_concat_max_len = 1073741824,"
     "max_sort_length = greatest(@@max_sort_length, 65536), sort_buffer_size = greatest(@@sort_buffer_size, 64 << 20),"
-    "join_buffer_size = greatest(@@join_buffer_size, 128 << 20), tmp_table_size = greatest(@@tmp_table_size, 128 << 20),"
+    "join_buffer_size = greatest(@@join_buffer_size, 128 << 20), tmp_table_size = greatest(@@tmp_table_size, 128 << "
+    "20),"
     "max_heap_table_size = greatest(@@max_heap_table_size, 128 << 20),"
     "net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = greatest(@@wait_timeout, 604800)";
 
@@ -101,8 +102,8 @@ static bool my_lock(Connection *connection, const char *name, bool wait, bool *t
     enum { A_YEAR = 365 * 86400 };
     const char *database = ((Mysql *)connection)->database;
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *digest =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA256, arena_printf(arena, "%s/%s", database ? database : "", name), -1);
+    g_autofree char *digest = g_compute_checksum_for_string(
+        G_CHECKSUM_SHA256, arena_printf(arena, "%s/%s", database ? database : "", name), -1);
     const char *sql = arena_printf(arena, "select get_lock('weir:%.48s', %d)", digest, wait ? A_YEAR : 0);
     const GPtrArray *rows = connection_rows(connection, arena, sql, error);
     if (!rows)
@@ -133,4 +134,6 @@ const Driver driver_mysql = {
     .query = my_query,
     .describe = my_describe,
     .interrupt = my_interrupt,
+    .keeps_misfit = my_keeps_misfit,
+    .refuses = my_refuses,
 };

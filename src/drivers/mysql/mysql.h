@@ -56,5 +56,9 @@ GPtrArray *my_describe(Connection *connection, Arena *arena, const char *sql, GE
 void my_guard_files(Mysql *my);
 bool my_load(Connection *connection, const LoadRequest *request, Source *source, int64_t *rows, GError **error);
 
+/* limits.c */
+bool my_keeps_misfit(const Column *column, Text text);
+const char *my_refuses(const Column *column, const Vector *vector, size_t row);
+
 /* catalog.c */
 GPtrArray *my_tables(Connection *connection, Arena *arena, const Schema *schema, const char *only, GError **error);

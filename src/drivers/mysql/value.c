@@ -33,7 +33,8 @@ ValueForm my_value_form(const Column *column)
         return (ValueForm){write_hexadecimal, "unhex(", ")"};
     ValueWriter write = WRITERS[column->type.kind] ? WRITERS[column->type.kind] : value_append_text;
     /* As text, 1 would be the bits of its character, and 0 the year 2000. */
-    if (column->native && (g_str_has_prefix(column->native, "bit") || g_str_has_prefix(column->native, "year")))
+    if (column->native && column->type.kind != TYPE_TEXT &&
+        (g_str_has_prefix(column->native, "bit") || g_str_has_prefix(column->native, "year")))
         return (ValueForm){write, "cast(", " as unsigned)"};
     return (ValueForm){write, "", ""};
 }

@@ -1,6 +1,7 @@
 /* Loads through COPY FROM STDIN: binary where Weir knows that form of every column, else text. */
 #include "drivers/postgresql/postgresql.h"
 
+#include "base/convert.h"
 #include "drivers/postgresql/bulk_read.h"
 #include "drivers/result.h"
 #include "drivers/tabbed.h"
@@ -10,9 +11,10 @@ typedef struct {
     Arena *arena;
     const char *into;
     const char *names;
-    PGresult *shape; /* of the columns that are filled */
-    Wire *wires;     /* NULL for the text format */
-    GString **buffers; /* one for each worker */
+    PGresult *shape;      /* of the columns that are filled */
+    Wire *wires;          /* NULL for the text format */
+    ValueWriter *writers; /* for the text format */
+    GString **buffers;    /* one for each worker */
 } Load;
 
 static void load_clear(Load *load)
@@ -21,6 +23,28 @@ static void load_clear(Load *load)
     arena_free(load->arena);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
+
+static void write_with_comma(GString *out, const Vector *vector, size_t row)
+{
+    value_append_spelled(out, vector, row, &(Spelling){.decimal_mark = ','});
+}
+
+/* The server reads money by its locale, in which 12.34 may be 1234. */
+static bool choose_writers(Load *load, const GPtrArray *columns, GError **error)
+{
+    load->writers = arena_alloc(load->arena, columns->len * sizeof *load->writers);
+    EACH(const Column, column, columns) {
+        load->writers[column_index] = value_append_text;
+        if (PQftype(load->shape, (int)column_index) != OID_MONEY || column->type.kind != TYPE_DECIMAL)
+            continue;
+        g_autoptr(PGresult) sample = pg_run(load->pg, "select 0.5::money", error);
+        if (!sample)
+            return false;
+        if (strstr(PQgetvalue(sample, 0, 0), "0,5"))
+            load->writers[column_index] = write_with_comma;
+    }
+    return true;
+}
 
 /* COPY takes binary values on trust, so their types are those that the server names now. */
 static bool load_init(Load *load, Connection *connection, const LoadRequest *request, GError **error)
@@ -35,7 +59,7 @@ static bool load_init(Load *load, Connection *connection, const LoadRequest *req
     EACH(const Column, column, request->intake.columns) {
         const WireType *type = wire_type(PQftype(load->shape, (int)column_index));
         if (!type || type->kind != column->type.kind)
-            return true;
+            return choose_writers(load, request->intake.columns, error);
         wires[column_index] = type->wire;
     }
     load->wires = wires;
@@ -79,7 +103,7 @@ static bool encode_batch(void *data, int worker, const Batch *batch, GError **er
     if (load->wires)
         wire_encode(buffer, batch, load->wires);
     else
-        tabbed_append(buffer, batch, NULL);
+        tabbed_append(buffer, batch, load->writers);
     return true;
 }
 

@@ -75,9 +75,14 @@ static PGconn *connect_to(const Server *server)
 {
     /* What stands before the URL is a default, and what follows overrides it. */
     const char *timeout = g_getenv("PGCONNECT_TIMEOUT") ? NULL : "15";
-    const char *keys[] = {
-        "connect_timeout", "keepalives_idle", "fallback_application_name", "dbname", "user", "password",
-        "client_encoding", NULL};
+    const char *keys[] = {"connect_timeout",
+                          "keepalives_idle",
+                          "fallback_application_name",
+                          "dbname",
+                          "user",
+                          "password",
+                          "client_encoding",
+                          NULL};
     const char *values[] = {timeout, "60", "weir", server->url, server->user, server->password, "UTF8", NULL};
     return PQconnectdbParams(keys, values, true);
 }
@@ -138,7 +143,7 @@ static Source *pg_query(Connection *connection, const QueryRequest *request, GEr
 {
     Postgres *pg = (Postgres *)connection;
     return list_length(request->columns) && statement_is_query(request->sql) ? pg_bulk_source(pg, request, error)
-                                                                      : pg_statement_source(pg, request, error);
+                                                                             : pg_statement_source(pg, request, error);
 }
 
 static bool pg_begin(Connection *connection, GError **error)
@@ -196,4 +201,5 @@ const Driver driver_postgresql = {
     .query = pg_query,
     .describe = pg_describe,
     .pass_through = pg_pass_through,
+    .keeps_misfit = wire_keeps_misfit,
 };

@@ -32,7 +32,7 @@ typedef struct {
     const char *zone; /* and what follows its precision */
 } WireType;
 
-enum { OID_TEXT = 25, OID_MONEY = 790, OID_BIT = 1560 };
+enum { OID_TEXT = 25, OID_MONEY = 790 };
 
 /* NULL for any other type. */
 const WireType *wire_type(Oid oid);

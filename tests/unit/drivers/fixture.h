@@ -1,4 +1,6 @@
+/* What the tests of all drivers share. */
 #pragma once
+
 #include "base/cell.h"
 #include "drivers/live_catalog.h"
 #include "sql/dialect.h"
@@ -93,52 +95,6 @@ static inline void *cancel_soon(void *cancel)
     return NULL;
 }
 
-static inline const Table *find(Fixture *f, Catalog *catalog, const char *name)
-{
-    const Table *table = NULL;
-    g_autoptr(GError) error = NULL;
-    catalog->table(catalog, &f->schema, name, NULL, &table, &error);
-    g_assert_no_error(error);
-    return table;
-}
-
-static inline void test_round_trip(Fixture *f, const void *engine)
-{
-    static const char *const cases[][2] = {
-        {"boolean", "true|false"},
-        {"smallint", "-32768|32767"},
-        {"integer", "-2147483648|2147483647"},
-        {"bigint", "-9223372036854775808|9223372036854775807"},
-        {"decimal(4,2)", "-99.99|0.10"},
-        {"decimal(9,0)", "999999999|-1"},
-        {"decimal(15,4)", "99999999999.9999|-0.0001"},
-        {"decimal(18,2)", "9999999999999999.99|-0.01"},
-        {"decimal(38,10)", "-9999999999999999999999999999.9999999999"},
-        {"decimal(50,1)", "1234567890123456789012345678901234567890123456789.5"},
-        {"real", "0.1|-1.5|Infinity"},
-        {"double", "0.30000000000000004|-Infinity"},
-        {"text", "007|twelve bytes|thirteen byte|caf\xc3\xa9 "},
-        {"blob", "\\x|\\x00ff"},
-        {"date", "0001-01-01|9999-12-31"},
-        {"time", "00:00:00|23:59:59.999999"},
-        {"timestamp", "0001-01-01 00:00:00|9999-12-31 23:59:59.999999"},
-        {"timestamptz", "1969-12-31 23:59:59.5+00"},
-        {"uuid", "00000000-0000-0000-0000-000000000001|ffffffff-0000-0000-0000-000000000000"},
-        {"json", "1.50|{\"a\": [1]}"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const Column *column = one_column(f, cases[i][0])->pdata[0];
-        run(f, "drop table if exists t");
-        run(f, arena_printf(f->arena, "create table t (v %s)",
-                            sql_type(f->arena, dialect_built_in(engine), column->type, false)));
-        g_autoptr(GError) error = NULL;
-        load(f, cases[i][0], arena_printf(f->arena, "select unnest(split('%s', '|') || [null])", cases[i][1]), false,
-             &error);
-        g_assert_no_error(error);
-        g_assert_cmpstr(ask_as(f, cases[i][0], "select v from t"), ==, arena_printf(f->arena, "%s|NULL", cases[i][1]));
-    }
-}
-
 static inline void test_locks(Fixture *f, const void *engine G_GNUC_UNUSED)
 {
     g_autoptr(Connection) other = connect_again(f);
@@ -155,4 +111,13 @@ static inline void test_locks(Fixture *f, const void *engine G_GNUC_UNUSED)
     connection_lock(f->connection, "b", true, NULL, &error);
     g_thread_join(thread);
     g_assert_error(error, WEIR_ERROR, ERROR_CANCELLED);
+}
+
+static inline const Table *find(Fixture *f, Catalog *catalog, const char *name)
+{
+    const Table *table = NULL;
+    g_autoptr(GError) error = NULL;
+    catalog->table(catalog, &f->schema, name, NULL, &table, &error);
+    g_assert_no_error(error);
+    return table;
 }

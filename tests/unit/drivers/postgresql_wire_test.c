@@ -32,8 +32,10 @@ static const char *random_number(Arena *arena, Type type)
     GString *text = g_string_append(arena_string(arena), g_test_rand_bit() ? "-0" : "0");
     int whole = g_test_rand_int_range(0, type.size - type.scale + 1);
     int zeros = g_test_rand_int_range(0, 30);
-    for (int i = 0; i < whole + type.scale; i++)
-        g_string_append_printf(text, i == whole ? ".%d" : "%d", MAX(0, g_test_rand_int_range(-zeros, 10)));
+    for (int i = 0; i < whole + type.scale; i++) {
+        int digit = g_test_rand_int_range(-zeros, 10);
+        g_string_append_printf(text, i == whole ? ".%d" : "%d", MAX(0, digit));
+    }
     return text->str;
 }
 
