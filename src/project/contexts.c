@@ -216,6 +216,17 @@ const Schema *project_schema(Project *project, const char *context, const char *
     return binding->schema;
 }
 
+Outline project_outline(const Project *project, const char *context, const char *logical)
+{
+    const Binding *binding = g_hash_table_lookup(find_context(project, context, NULL)->bindings, logical);
+    const Node *schema = node_get(binding->declared, "schema");
+    Outline outline = {binding->server->text,
+                       .has_sql = server_has_sql(node_get(project->servers, binding->server->text))};
+    if (!node_is_empty(schema))
+        outline.schema = strstr(schema->text, "${") ? binding->logical : schema->text;
+    return outline;
+}
+
 void project_put_schema(Project *project, const Schema *schema)
 {
     EACH(Context, context, project->contexts)

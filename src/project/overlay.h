@@ -9,6 +9,15 @@ Project *project_new(const char *folder);
 /* Memory that goes with the project. */
 Arena *project_arena(Project *project);
 
+/* What weir.yaml says of a logical schema that it has, without reading the environment. */
+typedef struct {
+    const char *server;
+    const char *schema; /* NULL where it names none; the logical name where the environment would give it */
+    bool has_sql;
+} Outline;
+
+Outline project_outline(const Project *project, const char *context, const char *logical);
+
 /* From now on `schema->logical` is this schema, in every context. */
 void project_put_schema(Project *project, const Schema *schema);
 /* A new logical schema for a server's URL, whose relative path starts in `folder`. `name` is the physical schema, or

@@ -56,6 +56,18 @@ bool url_has_scheme(const char *text)
     return scheme_of(text) != NULL;
 }
 
+static bool is_odi_xml(const char *url)
+{
+    return g_ascii_strncasecmp(url, ODI_XML_PREFIX, strlen(ODI_XML_PREFIX)) == 0;
+}
+
+bool server_has_sql(const Node *declared)
+{
+    const char *url = (declared->kind == NODE_MAP ? node_get(declared, "url") : declared)->text;
+    const Scheme *scheme = scheme_of(url);
+    return !is_odi_xml(url) && (!scheme || !scheme->driver || scheme->has_sql);
+}
+
 /* The URL is not shown: in one that is malformed, nothing can tell where a password stands. */
 static bool fail_scheme(const char *server, Place place, GError **error)
 {
@@ -201,7 +213,7 @@ static const Server *server_new(Arena *arena, const char *name, Node *settings, 
     Place place = node_get(settings, "url")->place;
     secret_remember(setting(settings, "password"));
     remember_url_secrets(url);
-    if (g_ascii_strncasecmp(url, ODI_XML_PREFIX, strlen(ODI_XML_PREFIX)) == 0) {
+    if (is_odi_xml(url)) {
         read_xml_properties(arena, url, settings);
         url = arena_printf(arena, "xml:%s", setting(settings, "file") ? setting(settings, "file") : "");
     }

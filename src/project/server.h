@@ -6,6 +6,9 @@
 /* Finds the mistakes that show without reading the environment. */
 void server_check(const Node *declared, Problems *problems);
 
+/* By the scheme as it is written; true where the environment would give that. */
+bool server_has_sql(const Node *declared);
+
 /* Reads the environment, and remembers the passwords as secrets. Relative paths start in `folder`. */
 const Server *server_resolve(Arena *arena, const Node *declared, const char *folder, GError **error);
 /* The same for a URL as it stands, such as one from the command line. */

@@ -146,7 +146,7 @@ void yaml_edit_extend(YamlEdit *edit, const Node *map, const Node *additions)
     } else if (map->in_braces) {
         yaml_edit_replace(edit, map, additions);
     } else {
-        add_change(edit, extent->start, extent->end);
+        add_change(edit, extent->start - (map->key && extent->start[-1] == ' '), extent->end);
         add_lines(edit, extent->end, additions, map->key ? map->key_place.column + 1 : 0);
     }
 }

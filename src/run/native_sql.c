@@ -29,43 +29,15 @@ static GPtrArray *columns_to_read(const Script *script, const Table *table)
     return columns;
 }
 
-/* A temporary table of that name, which holds all of the source or is not there. */
-static bool keep_rows(const Script *script, const char *name, Source *source, GError **error)
-{
-    Arena *arena = script->arena;
-    GPtrArray *columns = arena_list(arena);
-    GPtrArray *definitions = arena_list(arena);
-    EACH(const Column, read, source->columns) {
-        list_add(columns, column_new(arena, read->name, read->type));
-        list_add(definitions, arena_printf(arena, "%s %s", sql_identifier(arena, script->dialect, read->name),
-                                           sql_type(arena, script->dialect, read->type, false)));
-    }
-    LoadRequest request = {.into = sql_identifier(arena, script->dialect, name),
-                           .keep_order = true,
-                           .intake = {.columns = columns, .cancel = script->run->cancel}};
-    const char *create =
-        arena_printf(arena, "CREATE TEMPORARY TABLE %s (%s)", request.into, arena_join(arena, definitions, ", "));
-    if (!connection_execute(script->connection, create, NULL, error))
-        return false;
-    if (connection_load(script->connection, &request, source, NULL, error))
-        return true;
-    connection_execute(script->connection, arena_printf(arena, "DROP TABLE %s", request.into), NULL, NULL);
-    return false;
-}
-
 static bool copy_datastore(const Script *script, const char *name, GError **error)
 {
     const NativeRun *run = script->run;
     const Table *table = datastore_described(run->compiler, script->schema, name, error);
-    Connection *files =
-        table ? pool_acquire(run->pool, script->schema->server, OPEN_EXISTING, run->cancel, error) : NULL;
-    if (!files)
+    if (!table)
         return false;
-    Source *source = connection_read(files, script->schema, table, columns_to_read(script, table), error);
-    bool kept = source && keep_rows(script, name, source, error);
-    source_free(source);
-    pool_release(run->pool, files, true);
-    return kept;
+    FileTable file = {run->pool, run->cancel, script->schema, table, columns_to_read(script, table)};
+    return file_table_create(&file, script->connection, "TEMPORARY TABLE",
+                             sql_identifier(script->arena, script->dialect, name), error);
 }
 
 static bool run_statement(const Script *script, const char *sql, GError **error)

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "formats/format.h"
+#include "formats/workbook/definitions.h"
 #include "project/model_update.h"
 #include "run/datastores.h"
 #include "run/portable_check.h"
@@ -16,6 +17,7 @@ typedef struct {
     const Schema *schema;
     const Model *model;     /* may be NULL */
     const Dialect *dialect; /* NULL for files */
+    const char *workbook;   /* may be NULL */
     GPtrArray *tables;
     GHashTable *by_name;
     int unread;
@@ -130,16 +132,24 @@ static bool add_datastore(Survey *survey, const char *name, GError **error)
     return model ? add_file(survey, with_new_columns(survey, model), error) : add_unmodelled_file(survey, name, error);
 }
 
+static bool add_described(Survey *survey, const GPtrArray *tables, const char *pattern, GError **error)
+{
+    EACH(const Table, table, tables)
+        if (datastore_matches(pattern, table->name) && !add_table(survey, table, error) &&
+            !pass_over(survey, table->name, error))
+            return false;
+    return tables != NULL;
+}
+
 static bool find_tables(Survey *survey, const char *pattern, GError **error)
 {
-    if (survey->model && survey->model->rkm) {
-        const GPtrArray *tables = reverse_with_module(survey->step, survey->arena, survey->schema->logical,
-                                                      survey->model->rkm, pattern, error);
-        EACH(const Table, table, tables)
-            if (!add_table(survey, table, error) && !pass_over(survey, table->name, error))
-                return false;
-        return tables != NULL;
-    }
+    const Node *rkm = survey->model ? survey->model->rkm : NULL;
+    if (survey->workbook)
+        return add_described(survey, workbook_definitions(survey->arena, survey->workbook, error), pattern, error);
+    if (rkm)
+        return add_described(
+            survey, reverse_with_module(survey->step, survey->arena, survey->schema->logical, rkm, pattern, error),
+            NULL, error);
     const GPtrArray *names =
         datastores_matching(survey->arena, &survey->step->compiler, survey->schema, pattern, error);
     EACH(const char, name, names)
@@ -233,7 +243,7 @@ static bool type_may_stay(const void *data, Type modelled, const Column *found)
 {
     const Survey *survey = data;
     if (!survey->dialect || found->native)
-        return true;
+        return !survey->workbook;
     bool is_open = (found->type.kind == TYPE_TEXT || found->type.kind == TYPE_DECIMAL) && !found->type.size;
     return (is_open && modelled.kind == found->type.kind) ||
            g_str_equal(sql_type(survey->arena, survey->dialect, modelled, false),
@@ -254,11 +264,12 @@ static bool survey_schema(Survey *survey, const char *pattern, GError **error)
     return error_hint(error, pattern ? "in a pattern, * stands for any text" : "`weir ping` tests its server");
 }
 
-GPtrArray *reverse_schema(Step *step, const char *logical, const char *pattern, GError **error)
+GPtrArray *reverse_schema(Step *step, const char *logical, const char *pattern, const char *workbook, GError **error)
 {
     const Compiler *compiler = &step->compiler;
     Arena *arena = step->arena;
-    Survey survey = {step, arena, compiler->catalog, .tables = arena_list(arena), .by_name = name_map(arena)};
+    Survey survey = {
+        step, arena, compiler->catalog, .workbook = workbook, .tables = arena_list(arena), .by_name = name_map(arena)};
     survey.schema = project_schema(compiler->project, compiler->context, logical, NOWHERE, error);
     survey.model = project_model(compiler->project, logical);
     g_autoptr(GError) cause = NULL;

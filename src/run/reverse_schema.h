@@ -3,6 +3,7 @@
 
 #include "run/step.h"
 
-/* Reads the datastores that match `pattern` (datastores.h) from the server, or through the model's `rkm`, and updates
- * the model's files. Gives a line for each change, in the step's arena. One that cannot be read is a warning. */
-GPtrArray *reverse_schema(Step *step, const char *logical, const char *pattern, GError **error);
+/* Reads the datastores that match `pattern` (datastores.h) and updates the model's files. They come from `workbook`, a
+ * file that describes them, unless that is NULL; else through the model's `rkm`; else from the server. One that cannot
+ * be read is a warning. Gives a line for each change, in the step's arena. */
+GPtrArray *reverse_schema(Step *step, const char *logical, const char *pattern, const char *workbook, GError **error);

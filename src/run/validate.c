@@ -4,6 +4,7 @@
 #include "run/mapping.h"
 #include "run/portable_check.h"
 #include "run/runnable.h"
+#include "run/trial/spec.h"
 
 /* Where the model lists no columns, only the mappings that load the table can check the names. */
 static void check_conditions(const Compiler *compiler, const Table *table, Problems *problems)
@@ -48,6 +49,16 @@ static void check_order(const Compiler *compiler, Problems *problems)
     problems_take(problems, &error);
 }
 
+static void check_test(const Compiler *compiler, const char *name, Problems *problems)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GError *error = NULL;
+    const Document *test = project_document(compiler->project, DOCUMENT_TEST, name, NOWHERE, &error);
+    if (test)
+        trial_read(arena, compiler->project, compiler->context, test, problems);
+    problems_take(problems, &error);
+}
+
 void project_validate(const Compiler *compiler, GCancellable *cancel, Problems *problems)
 {
     Project *project = compiler->project;
@@ -63,4 +74,6 @@ void project_validate(const Compiler *compiler, GCancellable *cancel, Problems *
     if (!problems->len)
         check_order(compiler, problems);
     runnables_check(compiler, problems);
+    EACH(const char, name, project_document_names(project, DOCUMENT_TEST))
+        check_test(compiler, name, problems);
 }

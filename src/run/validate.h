@@ -5,6 +5,6 @@
 
 #include <gio/gio.h>
 
-/* Adds the mistakes in functions, models' conditions, mappings, modules, procedures and packages. It reads the catalogs
- * of the servers that they use. */
+/* Adds the mistakes in functions, models' conditions, mappings, modules, procedures, packages and tests. It reads the
+ * catalogs of the servers that they use. */
 void project_validate(const Compiler *compiler, GCancellable *cancel, Problems *problems);
