@@ -25,6 +25,8 @@ struct CellSource {
     Text (*record)(CellSource *source, int worker, size_t row);
     /* The file comes from where commas are decimal marks, so that 1.234 alone does not prove a decimal point. */
     bool doubts_point;
+    /* An empty cell that is not NULL was written so on purpose, and only a column of text keeps it. */
+    bool means_empty_text;
 };
 
 /* Starts to read some columns (perhaps none) of the files; `_file` and `_line` are never among them. It may be called
@@ -48,8 +50,8 @@ const char *file_label(const FileSet *files, guint index);
 /* The column names for a header's cells (strings): trimmed, `column_3` for an empty third, `name_2` for a second
  * `name`. */
 GPtrArray *header_names(Arena *arena, const GPtrArray *cells);
-/* The position in such `names` of a column: by exact spelling, then in any letter case, then ignoring all but letters
- * and digits ("Unit Price" for unit_price) where only one matches so. -1 if there is none. */
+/* The position in such `names` of a column: by exact spelling, then in any letter case, then ignoring what parts
+ * words ("Unit Price" for unit_price) where only one matches so. -1 if there is none. */
 int header_find(const GPtrArray *names, const char *column);
 
 /* The same for many look-ups in one list, which it borrows. */

@@ -26,17 +26,19 @@ static bool exceeds_bigint(const Numeral *numeral)
 static bool exceeds_double(const Numeral *numeral)
 {
     int64_t magnitude = numeral_magnitude(numeral);
-    return numeral_significant_digits(numeral) > (numeral_scale(numeral) || numeral->has_exponent ? DBL_DECIMAL_DIG : DBL_DIG) ||
+    return numeral_significant_digits(numeral) >
+               (numeral_scale(numeral) || numeral->has_exponent ? DBL_DECIMAL_DIG : DBL_DIG) ||
            magnitude > DBL_MAX_10_EXP || magnitude <= DBL_MIN_10_EXP;
 }
 
 /* 007, +4930123, 5. and 12E3 are codes, telephone numbers and ordinals more often than not. */
 static bool is_code(const Numeral *numeral, Text cell)
 {
-    bool bare_exponent = numeral->has_exponent && !numeral->fraction.length && !memchr(cell.data + 1, '-', cell.length - 1) &&
-                         !memchr(cell.data, '+', cell.length);
-    return (numeral->whole.length > 1 && *numeral->whole.data == '0') || (*cell.data == '+' && !numeral->fraction.length) ||
-           bare_exponent || strchr(".,", cell.data[cell.length - 1]);
+    bool bare_exponent = numeral->has_exponent && !numeral->fraction.length &&
+                         !memchr(cell.data + 1, '-', cell.length - 1) && !memchr(cell.data, '+', cell.length);
+    return (numeral->whole.length > 1 && *numeral->whole.data == '0') ||
+           (*cell.data == '+' && !numeral->fraction.length) || bare_exponent ||
+           strchr(".,", cell.data[cell.length - 1]);
 }
 
 static unsigned mark_seen(const Numeral *numeral, char mark)
@@ -69,7 +71,8 @@ static bool add_number(Evidence *evidence, Text cell, CellOrigin origin)
     const Numeral *numeral = by_point ? &pointed : &comma;
     if (origin != CELL_VALUE)
         evidence->seen |= mark_seen(numeral, by_point ? '.' : ',') | (is_code(numeral, cell) ? SEEN_TEXT : 0);
-    evidence->seen |= (exceeds_bigint(numeral) ? SEEN_BEYOND_BIGINT : 0) | (exceeds_double(numeral) ? SEEN_BEYOND_DOUBLE : 0);
+    evidence->seen |=
+        (exceeds_bigint(numeral) ? SEEN_BEYOND_BIGINT : 0) | (exceeds_double(numeral) ? SEEN_BEYOND_DOUBLE : 0);
     add_digits(evidence, numeral_magnitude(numeral), numeral_scale(numeral));
     return true;
 }
@@ -171,6 +174,7 @@ void evidence_add_all(Evidence *evidence, const Vector *cells, const uint8_t *or
             continue;
         CellOrigin origin = origins ? origins[row] : CELL_TEXT;
         Text cell = VECTOR_AT(cells, Text, row);
+        found.seen |= cell.length ? 0 : SEEN_EMPTY;
         if (origin == CELL_NESTED || (!settled && !add_plain(&found, cell, origin)))
             evidence_add(&found, cell, origin);
     }

@@ -14,18 +14,19 @@ enum {
     SEEN_TIMESTAMPTZ = 1 << 7,
     SEEN_KINDS = (1 << 8) - 1,
 
-    SEEN_POINT = 1 << 8,            /* 1.5 */
-    SEEN_COMMA = 1 << 9,            /* 1,5 */
-    SEEN_COMMA_GROUPS = 1 << 10,    /* 1,234,567 */
-    SEEN_POINT_GROUPS = 1 << 11,    /* 1.234.567 */
-    SEEN_POINT_IN_DOUBT = 1 << 12,  /* 1.234 */
-    SEEN_COMMA_IN_DOUBT = 1 << 13,  /* 1,234 */
-    SEEN_MAYBE_CODE = 1 << 14,      /* 601 234 567 or (12): an amount only among others that have a fraction */
-    SEEN_BEYOND_BIGINT = 1 << 15,   /* a whole number */
-    SEEN_BEYOND_DOUBLE = 1 << 16,   /* more digits, or a larger exponent, than a double has */
-    SEEN_DAY_FIRST = 1 << 17,       /* 31/01/2024 */
-    SEEN_MONTH_FIRST = 1 << 18,     /* 01/31/2024 */
-    SEEN_ORDER_IN_DOUBT = 1 << 19,  /* 01/02/2024 */
+    SEEN_POINT = 1 << 8,           /* 1.5 */
+    SEEN_COMMA = 1 << 9,           /* 1,5 */
+    SEEN_COMMA_GROUPS = 1 << 10,   /* 1,234,567 */
+    SEEN_POINT_GROUPS = 1 << 11,   /* 1.234.567 */
+    SEEN_POINT_IN_DOUBT = 1 << 12, /* 1.234 */
+    SEEN_COMMA_IN_DOUBT = 1 << 13, /* 1,234 */
+    SEEN_MAYBE_CODE = 1 << 14,     /* 601 234 567 or (12): an amount only among others that have a fraction */
+    SEEN_BEYOND_BIGINT = 1 << 15,  /* a whole number */
+    SEEN_BEYOND_DOUBLE = 1 << 16,  /* more digits, or a larger exponent, than a double has */
+    SEEN_DAY_FIRST = 1 << 17,      /* 31/01/2024 */
+    SEEN_MONTH_FIRST = 1 << 18,    /* 01/31/2024 */
+    SEEN_ORDER_IN_DOUBT = 1 << 19, /* 01/02/2024 */
+    SEEN_EMPTY = 1 << 20,          /* a cell with nothing in it that is not NULL */
 
     SEEN_FOR_POINT = SEEN_POINT | SEEN_COMMA_GROUPS,
     SEEN_FOR_COMMA = SEEN_COMMA | SEEN_POINT_GROUPS,

@@ -40,14 +40,14 @@ GPtrArray *header_names(Arena *arena, const GPtrArray *cells)
     return names;
 }
 
-/* Its letters and digits, in one case and one Unicode form. */
+/* In one case and one Unicode form, without what parts its words. A sign before them counts: _id is not id. */
 static char *loose_name(const char *name)
 {
     g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL_COMPOSE);
     GString *loose = g_string_new(NULL);
     for (const char *at = normal; at && *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        if (g_unichar_isalnum(character) || g_unichar_ismark(character))
+        if (at == normal || !(g_unichar_isspace(character) || strchr("_-./()[]", *at)))
             g_string_append_unichar(loose, g_unichar_tolower(character));
     }
     return g_string_free(loose, FALSE);

@@ -16,7 +16,10 @@ static Kind kind_at(const GPtrArray *row, size_t column)
     Text cell = cell_at(row, column);
     unsigned seen = evidence_of(cell);
     if (seen & SEEN_NUMBER)
-        return cell.length == 4 && seen == SEEN_NUMBER && (g_str_has_prefix(cell.data, "19") || g_str_has_prefix(cell.data, "20")) ? KIND_YEAR : KIND_NUMBER;
+        return cell.length == 4 && seen == SEEN_NUMBER &&
+                       (g_str_has_prefix(cell.data, "19") || g_str_has_prefix(cell.data, "20"))
+                   ? KIND_YEAR
+                   : KIND_NUMBER;
     return !seen ? KIND_BLANK : seen & SEEN_TEXT ? KIND_TEXT : seen & SEEN_BOOLEAN ? KIND_BOOLEAN : KIND_MOMENT;
 }
 
@@ -56,6 +59,55 @@ static Votes compare(const GPtrArray *rows, size_t row, size_t above)
             votes.unlike++;
     }
     return votes;
+}
+
+static bool is_one_of(Text text, const char *const *words)
+{
+    while (*words && !text_is_word(text, *words))
+        words++;
+    return *words != NULL;
+}
+
+static bool is_missing_value(Text cell)
+{
+    return is_one_of(cell, (const char *const[]){"n/a", "na", "#n/a", "nan", "null", "none", "\\N", "-", "?", NULL});
+}
+
+bool row_holds_units(const GPtrArray *rows, size_t row)
+{
+    enum { FEWEST_BELOW = 2 };
+    if (row + FEWEST_BELOW >= rows->len)
+        return false;
+    const GPtrArray *cells = rows->pdata[row];
+    size_t filled = row_filled(cells);
+    size_t missing = 0;
+    for (guint column = 0; column < cells->len; column++) {
+        missing += is_missing_value(cell_at(cells, column));
+        if (kind_at(cells, column) > KIND_TEXT)
+            return false;
+        for (size_t below = row + 1; below < rows->len && cell_at(cells, column).length; below++)
+            if (kind_at(rows->pdata[below], column) == KIND_TEXT)
+                return false;
+    }
+    return filled > missing && filled < cells->len && compare(rows, row, row).unlike == filled;
+}
+
+bool row_holds_totals(const GPtrArray *row, const GPtrArray *above)
+{
+    static const char *const words[] = {"total",  "totals", "grand total", "sum", "summe",
+                                        "gesamt", "totaal", "totale",      NULL};
+    Text label = cell_at(row, 0);
+    label.length -= label.length && label.data[label.length - 1] == ':';
+    if (!is_one_of(label, words) || row_filled(row) < 2)
+        return false;
+    bool stands_out = kind_at(above, 0) > KIND_TEXT;
+    for (guint column = 1; column < row->len; column++) {
+        Kind kind = kind_at(row, column);
+        if (kind != KIND_BLANK && kind != KIND_NUMBER && kind != KIND_YEAR)
+            return false;
+        stands_out |= kind == KIND_BLANK && kind_at(above, column) != KIND_BLANK;
+    }
+    return stands_out;
 }
 
 static bool is_all_text(const GPtrArray *row)
@@ -99,7 +151,8 @@ static Title judge_title(const GPtrArray *rows, size_t first, size_t row)
         widest = MAX(widest, cells ? list_length(rows->pdata[above]) : 0);
     }
     bool narrow = widest < header->len;
-    if (filled < fullest + !gap || (fullest > TITLE_CELLS_MAX && !narrow) || !is_all_text(header) || !has_rows_below(rows, row))
+    if (filled < fullest + !gap || (fullest > TITLE_CELLS_MAX && !narrow) || !is_all_text(header) ||
+        !has_rows_below(rows, row))
         return TITLE_NO;
     Votes votes = compare(rows, row, row);
     bool heads_values = votes.unlike || votes.years > 1;
@@ -107,7 +160,8 @@ static Title judge_title(const GPtrArray *rows, size_t first, size_t row)
         if (compare(rows, above, row).alike && (above > first || filled == fullest))
             return TITLE_NO;
     if (filled == fullest)
-        return heads_values && !compare(rows, first, first).alike && (filled > 1 || row == first + 2) ? TITLE_YES : TITLE_NO;
+        return heads_values && !compare(rows, first, first).alike && (filled > 1 || row == first + 2) ? TITLE_YES
+                                                                                                      : TITLE_NO;
     if (heads_values || (gap && narrow) || (fullest == 1 && (gap || header->len > 2 || !narrow)))
         return TITLE_YES;
     return fullest == 1 ? TITLE_MAYBE : TITLE_NO;
@@ -121,7 +175,8 @@ static Heading guess(const GPtrArray *rows, size_t first, bool may_have_title)
         Title title = filled ? judge_title(rows, heading.header, row) : TITLE_NO;
         if (title == TITLE_MAYBE) {
             heading.doubt = "cannot tell whether this line is a title, or the header of a single column";
-            heading.hint = "give the datastore `skip` for a title, or `header: true` (with weir copy: --skip, --header)";
+            heading.hint =
+                "give the datastore `skip` for a title, or `header: true` (with weir copy: --skip, --header)";
             return heading;
         }
         if (title == TITLE_YES)

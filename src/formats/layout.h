@@ -18,5 +18,10 @@ typedef struct {
  * are a title. The table's `header` and `skip` switch guessing off; `columns` is NULL, or a model's, to look for. */
 Heading heading_find(const GPtrArray *rows, const FileOptions *options, const GPtrArray *columns);
 
+/* True for a row right below the header that has words above numbers, and nothing else: ",kg,EUR". */
+bool row_holds_units(const GPtrArray *rows, size_t row);
+/* True for a last row such as "Total,,1234.50", below the row `above`. */
+bool row_holds_totals(const GPtrArray *row, const GPtrArray *above);
+
 /* How many of a row's cells are not blank. */
 size_t row_filled(const GPtrArray *row);

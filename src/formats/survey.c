@@ -47,7 +47,8 @@ static bool survey_batch(void *data, int worker, const Batch *batch, G_GNUC_UNUS
     g_mutex_unlock(&survey->lock);
     EACH(const Column, column, survey->columns) {
         const uint8_t *origins = source->origins ? source->origins(source, worker, column_index) : NULL;
-        evidence_add_all(&found[column_index], &batch->vectors[column_index], origins, batch->rows, is_thorough(column));
+        evidence_add_all(&found[column_index], &batch->vectors[column_index], origins, batch->rows,
+                         is_thorough(column));
     }
     g_mutex_lock(&survey->lock);
     for (guint i = 0; i < batch->width; i++)
@@ -61,7 +62,9 @@ static void sum_up(Survey *survey)
     EACH(const char, label, survey->labels) {
         FileEvidence *file = file_evidence(survey, label);
         EACH(const Column, column, survey->columns) {
-            const Evidence *evidence = &file->columns[column_index];
+            Evidence *evidence = &file->columns[column_index];
+            if (evidence->seen & SEEN_EMPTY && survey->source->means_empty_text)
+                evidence->seen |= SEEN_TEXT;
             evidence_merge(&survey->overall[column_index], evidence);
             if (is_thorough(column) || !(evidence->seen & (SEEN_TEXT | SEEN_NESTED)))
                 file->seen |= evidence->seen;
@@ -87,8 +90,8 @@ Survey *survey_files(CellsOpen open, const FileSet *files, const GPtrArray *colu
     if (!source_drain(source, survey_batch, NULL, survey, error))
         return NULL;
     survey->doubts_point = cells->doubts_point;
-    survey->source = NULL;
     sum_up(survey);
+    survey->source = NULL;
     return g_steal_pointer(&survey);
 }
 
@@ -144,7 +147,8 @@ char survey_decimal_mark(const Survey *survey, const char *file, guint column)
 bool survey_doubts_comma(const Survey *survey, const char *file, guint column)
 {
     unsigned own = survey_evidence(survey, file, column)->seen;
-    return own & SEEN_FOR_COMMA && (own & SEEN_FOR_POINT || (!survey->doubts_point && seen_in_file(survey, file) & SEEN_POINT));
+    return own & SEEN_FOR_COMMA &&
+           (own & SEEN_FOR_POINT || (!survey->doubts_point && seen_in_file(survey, file) & SEEN_POINT));
 }
 
 DateOrder survey_date_order(const Survey *survey, const char *file, guint column)

@@ -266,12 +266,24 @@ static bool parse_spelled(Text text, const Spelling *spelling, Moment *moment)
     return moment_parse(text, order, moment);
 }
 
+static const char *why_no_moment(TypeKind kind, Text text, const Spelling *spelling)
+{
+    if (kind == TYPE_TIME)
+        return "is not a time";
+    int part;
+    if (!spelling->format && take_number(&text, 1, 2, &part) && take_gap(&text) &&
+        (take_number(&text, 1, 2, &part) || take_month_name(&text, &part)) && take_gap(&text) &&
+        take_number(&text, 2, 2, &part) && (!text.length || *text.data == ' '))
+        return "has a year of two digits, which needs a `format` such as DD/MM/YY";
+    return kind == TYPE_DATE ? "is not a date" : "is not a timestamp";
+}
+
 const char *moment_from_text(Vector *vector, size_t row, Text text, const Spelling *spelling)
 {
     TypeKind kind = vector->type.kind;
     Moment moment;
     if (!parse_spelled(text, spelling, &moment) || moment.has_date == (kind == TYPE_TIME))
-        return kind == TYPE_DATE ? "is not a date" : kind == TYPE_TIME ? "is not a time" : "is not a timestamp";
+        return why_no_moment(kind, text, spelling);
     if (moment.finer && !spelling->round)
         return "has too many digits of a second";
     if (moment.offset && (kind == TYPE_DATE || kind == TYPE_TIME))

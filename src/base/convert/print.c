@@ -79,6 +79,27 @@ static bool find_short_decimal(double value, bool single, Shortest *found)
     return single ? (float)back == (float)value : back == value;
 }
 
+/* For a double of an everyday size that needs 16 or 17 digits: with it as a fraction over a power of two, digits read
+ * back as it if they are less than half a step away. */
+static bool find_long_decimal(double value, Shortest *found)
+{
+    int exponent;
+    uint64_t mantissa = (uint64_t)ldexp(frexp(value, &exponent), DBL_MANT_DIG);
+    if (value < 1e-4 || value >= 1e15 || mantissa == UINT64_C(1) << (DBL_MANT_DIG - 1))
+        return false;
+    int shift = DBL_MANT_DIG - exponent;
+    for (int scale = DBL_DIG + 1 - (count_digits((uint64_t)(value * 1e4)) - 4);; scale++) {
+        UInt128 step = (UInt128)power_of_ten(scale);
+        UInt128 exact = mantissa * step;
+        UInt128 half = (UInt128)1 << (shift - 1);
+        UInt128 digits = (exact + half - 1 + (exact >> shift & 1)) >> shift;
+        UInt128 back = digits << shift;
+        *found = (Shortest){(uint64_t)digits, -scale};
+        if (2 * (back > exact ? back - exact : exact - back) < step)
+            return true;
+    }
+}
+
 static Shortest find_by_trial(double value, bool single)
 {
     bool subnormal = value < (single ? FLT_MIN : DBL_MIN);
@@ -108,7 +129,7 @@ char *print_float(char *out, double value, bool single)
     if (value == 0)
         return mempcpy(out, "0", 1);
     Shortest found;
-    if (!find_short_decimal(fabs(value), single, &found))
+    if (!find_short_decimal(fabs(value), single, &found) && (single || !find_long_decimal(fabs(value), &found)))
         found = find_by_trial(fabs(value), single);
     for (; found.digits % 10 == 0; found.digits /= 10)
         found.exponent++;

@@ -12,13 +12,16 @@ typedef struct {
     guint width;       /* of the header */
     double regularity; /* the share of the rows below it that are as wide, and well quoted */
     size_t bad_quotes;
+    bool quotes_all; /* its header and its rows: there "" is all that a missing value can be */
     bool any_filled;
 } Reading;
 
 static const char *spelled_out(const char *delimiter)
 {
     Text text = text_from(delimiter);
-    return text_is_word(text, "tab") || text_is_word(text, "\\t") ? "\t" : text_is_word(text, "space") ? " " : delimiter;
+    return text_is_word(text, "tab") || text_is_word(text, "\\t") ? "\t"
+           : text_is_word(text, "space")                          ? " "
+                                                                  : delimiter;
 }
 
 bool punctuation_given(Arena *arena, const Table *table, const char *path, Punctuation *punctuation, GError **error)
@@ -38,7 +41,16 @@ bool punctuation_given(Arena *arena, const Table *table, const char *path, Punct
 bool fail_unclosed_quote(const char *label, int64_t line, GError **error)
 {
     fail(error, "%s:%" G_GINT64_FORMAT ": a quote in the record that starts here is not closed", label, line);
-    return error_hint(error, "the file may be cut short; if quotes are plain characters in it, give the datastore `quote: none`");
+    return error_hint(
+        error, "the file may be cut short; if quotes are plain characters in it, give the datastore `quote: none`");
+}
+
+static bool is_all_quoted(const Fields *fields, size_t record)
+{
+    for (size_t i = 0; i < fields_count(fields, record); i++)
+        if (!fields_is_quoted(fields, fields_raw(fields, record, i)))
+            return false;
+    return true;
 }
 
 static void read_rows(Arena *arena, Reading *reading, Text text)
@@ -49,15 +61,11 @@ static void read_rows(Arena *arena, Reading *reading, Text text)
     reading->ends = arena_alloc(arena, (fields.records + 1) * sizeof(uint32_t));
     reading->bad_quotes = 0;
     for (size_t record = 0; record < fields.records; record++) {
-        GPtrArray *row = arena_list(arena);
-        for (size_t i = 0; i < MIN(fields_count(&fields, record), COLUMNS_MAX + 1); i++) {
-            Text raw = fields_raw(&fields, record, i);
-            Text cell = fields_is_quoted(&fields, raw) ? fields_unquote(&fields, raw) : raw;
-            reading->bad_quotes += fields_is_quoted(&fields, raw) && cell.data == raw.data;
-            list_add(row, arena_strndup(arena, cell.data, cell.length));
-        }
+        GPtrArray *row = fields_strings(&fields, arena, record);
+        reading->bad_quotes += fields.suspects->len && fields_quoting(&fields, record) != QUOTING_GOOD;
         list_add(reading->rows, row);
         reading->any_filled = reading->any_filled || row_filled(row);
+        reading->quotes_all &= row->len < 2 || !row_filled(row) || is_all_quoted(&fields, record);
         reading->ends[record] = fields.starts[fields.firsts[record + 1]];
     }
 }
@@ -86,7 +94,7 @@ static bool ends_at(const GPtrArray *row, guint width)
 
 static Reading read_with(Arena *arena, Punctuation punctuation, Text text, const Table *table, const GPtrArray *model)
 {
-    Reading reading = {.punctuation = punctuation};
+    Reading reading = {.punctuation = punctuation, .quotes_all = punctuation.delimiter.length > 0};
     read_rows(arena, &reading, text);
     if (!reading.any_filled)
         return reading;
@@ -141,7 +149,8 @@ static Reading choose_reading(Arena *arena, Punctuation usual, Text text, const 
     Reading best = read_with(arena, usual, text, table, model);
     const char *doubt = best.heading.doubt;
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
-        if (*candidates[i] == *usual.delimiter.data || *candidates[i] == usual.quote || !memchr(text.data, *candidates[i], text.length))
+        if (*candidates[i] == *usual.delimiter.data || *candidates[i] == usual.quote ||
+            !memchr(text.data, *candidates[i], text.length))
             continue;
         Punctuation punctuation = usual;
         punctuation.delimiter = text_from(candidates[i]);
@@ -160,8 +169,8 @@ static bool take_delimiter_line(Arena *arena, TextFile *file, Punctuation *punct
 {
     Text rest = text_file_window(file);
     Text line = text_take_line(&rest, file->newline);
-    if (line.length != 5 || g_ascii_strncasecmp(line.data, "sep=", 4) != 0 || !g_ascii_isprint(line.data[4] == '\t' ? ' ' : line.data[4]) ||
-        line.data[4] == punctuation->quote)
+    if (line.length != 5 || g_ascii_strncasecmp(line.data, "sep=", 4) != 0 ||
+        !g_ascii_isprint(line.data[4] == '\t' ? ' ' : line.data[4]) || line.data[4] == punctuation->quote)
         return false;
     punctuation->delimiter = text_from(arena_strndup(arena, line.data + 4, 1));
     text_file_skip(file, (size_t)(rest.data - line.data));
@@ -169,7 +178,8 @@ static bool take_delimiter_line(Arena *arena, TextFile *file, Punctuation *punct
 }
 
 /* Makes the window start with a line that is not blank, and hold some whole records; gives those. */
-static bool widen_to_rows(TextFile *file, const Punctuation *punctuation, DelimitedLayout *layout, Text *head, GError **error)
+static bool widen_to_rows(TextFile *file, const Punctuation *punctuation, DelimitedLayout *layout, Text *head,
+                          GError **error)
 {
     enum { ENOUGH_ROWS = 8, ENOUGH_BYTES = 1 << 22 };
     for (;;) {
@@ -177,7 +187,8 @@ static bool widen_to_rows(TextFile *file, const Punctuation *punctuation, Delimi
         Cut cut = delimited_cut(punctuation, window, HEAD_ROWS);
         Text rest = window;
         if (cut.records && !text_trimmed(text_take_line(&rest, file->newline)).length) {
-            for (Text next = rest; next.length && !text_trimmed(text_take_line(&next, file->newline)).length && next.length;)
+            for (Text next = rest;
+                 next.length && !text_trimmed(text_take_line(&next, file->newline)).length && next.length;)
                 rest = next;
             int64_t line = file->line;
             text_file_skip(file, (size_t)(rest.data - window.data));
@@ -215,12 +226,14 @@ static guint settle_width(DelimitedLayout *layout, const Reading *reading)
     return width;
 }
 
-static bool name_columns(Arena *arena, DelimitedLayout *layout, const Reading *reading, const GPtrArray *model, const char *label, GError **error)
+static bool name_columns(Arena *arena, DelimitedLayout *layout, const Reading *reading, const GPtrArray *model,
+                         const char *label, GError **error)
 {
     const GPtrArray *header = reading->rows->pdata[reading->heading.header];
     guint width = settle_width(layout, reading);
     if (width > COLUMNS_MAX)
-        return fail(error, "%s:%" G_GINT64_FORMAT ": there are more than %d columns, which is the limit", label, layout->header_line, COLUMNS_MAX);
+        return fail(error, "%s:%" G_GINT64_FORMAT ": there are more than %d columns, which is the limit", label,
+                    layout->header_line, COLUMNS_MAX);
     if (model && !reading->heading.has_header) {
         layout->names = columns_names(arena, model);
         layout->header_fields = model->len;
@@ -246,7 +259,8 @@ static bool check_reading(const Reading *reading, const TextFile *file, Text hea
         return fail_unclosed_quote(file->label, file->line, error);
     if (!reading->any_filled)
         return fail(error, "%s:%" G_GINT64_FORMAT ": the file is empty: it has no header", file->label, file->line);
-    if ((*head.data == '{' || *head.data == '[') && (head.data[1] == '"' || head.data[1] == '{' || head.data[1] == file->newline)) {
+    if ((*head.data == '{' || *head.data == '[') &&
+        (head.data[1] == '"' || head.data[1] == '{' || head.data[1] == file->newline)) {
         fail(error, "%s:%" G_GINT64_FORMAT ": this is JSON, not what its name says", file->label, file->line);
         return error_hint(error, "the extension gives the format: rename the file");
     }
@@ -268,7 +282,8 @@ DelimitedLayout *head_read(Arena *arena, TextFile *file, const Table *table, con
     if (!widen_to_rows(file, &usual, layout, &head, error))
         return NULL;
     g_autoptr(Arena) scratch = arena_new();
-    Reading reading = known ? read_with(scratch, usual, head, table, model) : choose_reading(scratch, usual, head, table, model);
+    Reading reading =
+        known ? read_with(scratch, usual, head, table, model) : choose_reading(scratch, usual, head, table, model);
     if (!check_reading(&reading, file, head, error))
         return NULL;
     Heading heading = reading.heading;
@@ -279,7 +294,12 @@ DelimitedLayout *head_read(Arena *arena, TextFile *file, const Table *table, con
     skip_rows(file, &reading, heading.header, heading.header + heading.has_header);
     layout->punctuation = reading.punctuation;
     layout->null = table->file.null;
-    layout->base.lacks_header = !heading.has_header && table->file.header == HEADER_FOUND;
+    layout->guesses = table->file.header == HEADER_FOUND;
+    layout->has_strange_header = model && !heading.matches;
+    layout->has_units =
+        layout->guesses && heading.has_header && !layout->null && row_holds_units(reading.rows, heading.header + 1);
+    layout->base.lacks_header = !heading.has_header && layout->guesses;
+    layout->base.means_empty_text = !reading.quotes_all;
     layout->base.doubts_point = reading.punctuation.delimiter.length == 1 && *reading.punctuation.delimiter.data == ';';
     return name_columns(arena, layout, &reading, model, file->label, error) ? layout : NULL;
 }

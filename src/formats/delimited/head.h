@@ -7,9 +7,13 @@ typedef struct {
     FileLayout base;
     Punctuation punctuation;
     GPtrArray *names; /* of its columns, in order */
-    /* A record has a field for each name, or else one of these numbers of fields, of which the further ones are empty. */
+    /* A record has a field for each name, or else one of these numbers of fields, of which the further ones are empty.
+     */
     size_t header_fields, row_fields;
     int64_t header_line;
+    bool guesses; /* the model does not say `header`, so rows that look like no data are not taken for data */
+    bool has_strange_header; /* it names none of the model's columns */
+    bool has_units;          /* in the row below the header */
     const char *null;
     size_t *positions; /* of the columns that are read */
 } DelimitedLayout;

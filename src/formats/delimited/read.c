@@ -1,5 +1,6 @@
 #include "formats/delimited/delimited.h"
 #include "formats/infer.h"
+#include "formats/layout.h"
 #include "formats/text/block.h"
 
 typedef struct {
@@ -15,15 +16,20 @@ static void scratch_free(void *data)
     g_free(scratch);
 }
 
-bool delimited_find_columns(Arena *arena, DelimitedLayout *layout, const GPtrArray *columns, const char *label, GError **error)
+bool delimited_find_columns(Arena *arena, DelimitedLayout *layout, const GPtrArray *columns, const char *label,
+                            GError **error)
 {
     HeaderIndex *index = header_index_new(arena, layout->names);
     layout->positions = arena_alloc(arena, (list_length(columns) + 1) * sizeof(size_t));
     EACH(const Column, column, columns) {
         int position = header_index_find(index, column->name);
         if (position < 0) {
-            fail(error, "%s:%" G_GINT64_FORMAT ": the header has no column %s", label, layout->header_line, column->name);
-            return error_suggest(error, column->name, layout->names);
+            fail(error, "%s:%" G_GINT64_FORMAT ": the header has no column %s", label, layout->header_line,
+                 column->name);
+            error_suggest(error, column->name, layout->names);
+            return layout->has_strange_header &&
+                   error_hint(error, "to take the columns by position, give the datastore `header: false`, and `skip: "
+                                     "1` if that line is no row");
         }
         layout->positions[column_index] = (size_t)position;
     }
@@ -31,18 +37,21 @@ bool delimited_find_columns(Arena *arena, DelimitedLayout *layout, const GPtrArr
 }
 
 /* Without a model, the first file's columns are all that is read: one more in a later file would be lost. */
-static bool check_no_new_column(Arena *arena, const DelimitedLayout *layout, const Table *table, const char *label, GError **error)
+static bool check_no_new_column(Arena *arena, const DelimitedLayout *layout, const Table *table, const char *label,
+                                GError **error)
 {
     HeaderIndex *index = header_index_new(arena, columns_names(arena, table->columns));
     EACH(const char, name, layout->names)
         if (table->columns->len && header_index_find(index, name) < 0) {
-            fail(error, "%s:%" G_GINT64_FORMAT ": the header has a column %s, which the first file lacks", label, layout->header_line, name);
+            fail(error, "%s:%" G_GINT64_FORMAT ": the header has a column %s, which the first file lacks", label,
+                 layout->header_line, name);
             return error_hint(error, "list the columns to read in a model");
         }
     return true;
 }
 
-static FileLayout *open_file(Arena *arena, TextFile *file, const FileSet *files, const GPtrArray *columns, GError **error)
+static FileLayout *open_file(Arena *arena, TextFile *file, const FileSet *files, const GPtrArray *columns,
+                             GError **error)
 {
     const Table *table = files->table;
     bool modelled = table_is_modelled(table);
@@ -68,8 +77,7 @@ static bool has_right_width(const DelimitedLayout *layout, const Fields *fields,
     if (count != layout->header_fields && count != layout->row_fields)
         return count == layout->names->len;
     for (size_t i = layout->names->len; i < count; i++) {
-        Text raw = fields_raw(fields, record, i);
-        if (text_trimmed(fields_is_quoted(fields, raw) ? fields_unquote(fields, raw) : raw).length)
+        if (text_trimmed(fields_value(fields, fields_raw(fields, record, i))).length)
             return false;
     }
     return true;
@@ -90,6 +98,28 @@ static Quoting take_quoting(const Fields *fields, size_t record, guint *suspect)
     return *suspect > first ? fields_quoting(fields, record) : QUOTING_GOOD;
 }
 
+static void reject_as_no_data(Batch *batch, int64_t line, Text record, const char *what)
+{
+    cells_reject(
+        batch, line, record,
+        "the row seems to hold %s, not data: remove it, or give the datastore `header: true` to read every row as data",
+        what);
+}
+
+static void leave_out_totals(Chunk *chunk, const Scratch *scratch)
+{
+    Batch *batch = chunk->batch;
+    if (!chunk->last || batch->rows < 2 || !((const DelimitedLayout *)chunk->layout)->guesses)
+        return;
+    g_autoptr(Arena) arena = arena_new();
+    size_t last = batch->rows - 1;
+    if (row_holds_totals(fields_strings(&scratch->fields, arena, scratch->kept[last]),
+                         fields_strings(&scratch->fields, arena, scratch->kept[last - 1]))) {
+        reject_as_no_data(batch, batch->lines[last], chunk->records[last], "totals");
+        batch->rows--;
+    }
+}
+
 /* Sorts the records into rows, blank lines and unreadable ones. */
 static bool choose_rows(Chunk *chunk, Scratch *scratch, GError **error)
 {
@@ -105,11 +135,14 @@ static bool choose_rows(Chunk *chunk, Scratch *scratch, GError **error)
             return fail_unclosed_quote(batch->file, line, error);
         if (is_blank(layout, fields, record, text)) {
             chunk->blank_lines++;
+        } else if (record == 0 && chunk->first && layout->has_units) {
+            reject_as_no_data(batch, line, text, "units");
         } else if (quoting == QUOTING_UNCLEAR) {
             cells_reject(batch, line, text, "a quote inside a quoted field is not doubled");
         } else if (!has_right_width(layout, fields, record)) {
             size_t count = fields_count(fields, record);
-            cells_reject(batch, line, text, "the row has %zu field%s, where %u are expected", count, count == 1 ? "" : "s", layout->names->len);
+            cells_reject(batch, line, text, "the row has %zu field%s, where %u are expected", count,
+                         count == 1 ? "" : "s", layout->names->len);
         } else {
             scratch->kept[batch->rows] = (uint32_t)record;
             chunk->records[batch->rows] = text;
@@ -118,7 +151,8 @@ static bool choose_rows(Chunk *chunk, Scratch *scratch, GError **error)
         if (fields->has_inner_line_breaks)
             line += (int64_t)count_bytes(text.data, text.length, layout->base.newline);
     }
-    return fields->starts[fields->firsts[fields->records]] == chunk->text.length || fail_unclosed_quote(batch->file, line, error);
+    return fields->starts[fields->firsts[fields->records]] == chunk->text.length ||
+           fail_unclosed_quote(batch->file, line, error);
 }
 
 static void fill_column(Vector *vector, const Scratch *scratch, size_t rows, size_t position, const char *null)
@@ -148,10 +182,11 @@ static bool parse_chunk(Chunk *chunk, GError **error)
         scratch->kept = g_new(uint32_t, batch->capacity);
     }
     if (!fields_scan(&scratch->fields, &layout->punctuation, chunk->text, batch->capacity))
-        return fail(error, "%s:%" G_GINT64_FORMAT ": a row near this line has more than %d fields, which is the limit", batch->file,
-                    chunk->line + (int64_t)scratch->fields.records, COLUMNS_MAX);
+        return fail(error, "%s:%" G_GINT64_FORMAT ": a row near this line has more than %d fields, which is the limit",
+                    batch->file, chunk->line + (int64_t)scratch->fields.records, COLUMNS_MAX);
     if (!choose_rows(chunk, scratch, error))
         return false;
+    leave_out_totals(chunk, scratch);
     for (guint column = 0; column < batch->width; column++)
         fill_column(&batch->vectors[column], scratch, batch->rows, layout->positions[column], layout->null);
     return true;

@@ -181,6 +181,16 @@ Text fields_unquote(const Fields *fields, Text raw)
     return raw;
 }
 
+GPtrArray *fields_strings(const Fields *fields, Arena *arena, size_t record)
+{
+    GPtrArray *strings = arena_list(arena);
+    for (size_t i = 0; i < MIN(fields_count(fields, record), COLUMNS_MAX + 1); i++) {
+        Text value = fields_value(fields, fields_raw(fields, record, i));
+        list_add(strings, arena_strndup(arena, value.data, value.length));
+    }
+    return strings;
+}
+
 bool fields_are_blank(const Fields *fields, size_t record)
 {
     for (size_t i = 0; i < fields_count(fields, record); i++)
@@ -199,8 +209,7 @@ Quoting fields_quoting(const Fields *fields, size_t record)
         if (memchr(raw.data, fields->punctuation->newline, raw.length))
             return QUOTING_RUNS_ON;
         raw = text_trimmed(raw);
-        if (raw.data[raw.length - 1] == *raw.data)
-            quoting = QUOTING_UNCLEAR;
+        quoting = MAX(quoting, raw.data[raw.length - 1] == *raw.data ? QUOTING_UNCLEAR : QUOTING_LITERAL);
     }
     return quoting;
 }

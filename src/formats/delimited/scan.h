@@ -73,9 +73,18 @@ static inline bool fields_is_quoted(const Fields *fields, Text raw)
 /* The value of a field that starts with a quote. One that goes on after its closing quote stays as it is written. */
 Text fields_unquote(const Fields *fields, Text raw);
 
+static inline Text fields_value(const Fields *fields, Text raw)
+{
+    return fields_is_quoted(fields, raw) ? fields_unquote(fields, raw) : raw;
+}
+
+/* A record's values as strings; at most one more than a file may have columns. */
+GPtrArray *fields_strings(const Fields *fields, Arena *arena, size_t record);
+
 /* True for a record of nothing but delimiters and spaces. */
 bool fields_are_blank(const Fields *fields, size_t record);
 
-typedef enum { QUOTING_GOOD, QUOTING_UNCLEAR, QUOTING_RUNS_ON } Quoting;
-/* A quote inside quotes that is not doubled leaves a field unclear; over a line break, it has swallowed other rows. */
+typedef enum { QUOTING_GOOD, QUOTING_LITERAL, QUOTING_UNCLEAR, QUOTING_RUNS_ON } Quoting;
+/* In `"Big" Joe` the quotes are literal. One inside quotes that is not doubled leaves a field unclear; over a line
+ * break, it has swallowed other rows. */
 Quoting fields_quoting(const Fields *fields, size_t record);

@@ -7,6 +7,7 @@ enum { KEYS_REMEMBERED = 4 * COLUMNS_MAX };
 typedef struct {
     Text key;   /* as it is written */
     int column; /* among those that are read, or -1 */
+    bool exact; /* it is the column's name, and so overrules a key that is only alike */
 } Binding;
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     GHashTable *known;      /* from a key to its Binding */
     GPtrArray *latest;      /* the bindings of the record before, which are most likely those of the next */
     GString *key;
-    int64_t *filled_by; /* for each column, the record that last named it */
+    int64_t *filled_by; /* for each column, twice the number of the record that last named it, plus 1 if exactly */
     int64_t records;
 } Reading;
 
@@ -54,7 +55,7 @@ static Reading *reading_new(const JsonLayout *layout)
 }
 
 /* Of two keys that differ only in letter case, the second has the column NAME_2. */
-static int column_for(const Reading *reading, Text key)
+static Binding binding_for(const Reading *reading, Text key)
 {
     g_autoptr(Arena) arena = arena_new();
     const char *name = json_key_name(arena, key);
@@ -65,33 +66,35 @@ static int column_for(const Reading *reading, Text key)
         if (other < 0)
             break;
         if (strcmp(reading->names->pdata[other], numbered) == 0)
-            return reading->read_as[other];
+            return (Binding){key, reading->read_as[other], true};
     }
-    return place < 0 ? -1 : reading->read_as[place];
+    return place < 0 ? (Binding){key, -1, false}
+                     : (Binding){key, reading->read_as[place], strcmp(reading->names->pdata[place], name) == 0};
 }
 
-static int bind_anew(Reading *reading, size_t position, Text key)
+static Binding bind_anew(Reading *reading, size_t position, Text key)
 {
     g_string_append_len(g_string_truncate(reading->key, 0), key.data, (gssize)key.length);
     Binding *binding = g_hash_table_lookup(reading->known, reading->key->str);
     if (!binding && g_hash_table_size(reading->known) >= KEYS_REMEMBERED)
-        return column_for(reading, key);
+        return binding_for(reading, key);
     if (!binding) {
         char *kept = arena_strdup(reading->arena, reading->key->str);
-        binding = ARENA_COPY(reading->arena, Binding, (&(Binding){{kept, key.length}, column_for(reading, key)}));
+        binding = ARENA_NEW(reading->arena, Binding);
+        *binding = binding_for(reading, (Text){kept, key.length});
         g_hash_table_insert(reading->known, kept, binding);
     }
     if (position >= reading->latest->len)
         g_ptr_array_set_size(reading->latest, (gint)position + 1);
     reading->latest->pdata[position] = binding;
-    return binding->column;
+    return *binding;
 }
 
-static inline int bind_key(Reading *reading, size_t position, Text key)
+static inline Binding bind_key(Reading *reading, size_t position, Text key)
 {
     const Binding *latest = position < reading->latest->len ? reading->latest->pdata[position] : NULL;
     if (latest && latest->key.length == key.length && memcmp(latest->key.data, key.data, key.length) == 0)
-        return latest->column;
+        return *latest;
     return bind_anew(reading, position, key);
 }
 
@@ -118,20 +121,24 @@ static void add_row(Chunk *chunk, const Record *record)
     reading->records++;
     for (size_t i = 0; i < record->count; i++) {
         const Member *member = &record->members[i];
-        int column = bind_key(reading, i, member->key);
-        if (column < 0)
+        Binding binding = bind_key(reading, i, member->key);
+        int column = binding.column;
+        int64_t claim = 2 * reading->records + binding.exact;
+        if (column < 0 || reading->filled_by[column] > claim)
             continue;
-        if (reading->filled_by[column] == reading->records) {
+        if (reading->filled_by[column] == claim) {
             for (guint other = 0; other < batch->width; other++)
                 vector_set_null(&batch->vectors[other], row);
             cells_reject(batch, record->line, record->text, "the record has the key \"%.*s\" twice",
                          (int)member->key.length, member->key.data);
             return;
         }
-        reading->filled_by[column] = reading->records;
-        if (!member->value.data)
-            continue;
+        reading->filled_by[column] = claim;
         Vector *vector = &batch->vectors[column];
+        if (!member->value.data) {
+            vector_set_null(vector, row);
+            continue;
+        }
         VECTOR_AT(vector, Text, row) = cell_of(reading, batch, member);
         vector->valid[row / 64] |= UINT64_C(1) << (row % 64);
         chunk->origins[(size_t)column * batch->capacity + row] = (uint8_t)member->origin;

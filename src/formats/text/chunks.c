@@ -85,8 +85,10 @@ static bool open_next_file(Reader *reader, GError **error)
     reader->title_lines += layout->title_lines;
     reader->blank_lines += layout->blank_lines;
     reader->lacks_header |= layout->lacks_header;
-    if (index == 0)
+    if (index == 0) {
         reader->cells.doubts_point = layout->doubts_point;
+        reader->cells.means_empty_text = layout->means_empty_text;
+    }
     return true;
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     Arena *arena; /* holds the layout itself */
     char newline;
-    bool doubts_point; /* as for a CellSource */
+    bool doubts_point, means_empty_text; /* as for a CellSource */
     int64_t title_lines, blank_lines;
     bool lacks_header; /* although the model does not say so */
 } FileLayout;
