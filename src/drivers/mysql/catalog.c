@@ -24,8 +24,9 @@ static const char *const COLUMNS =
 
 /* MariaDB shows a default as SQL; MySQL shows the value, unless it is an expression. */
 static const char *const MARIADB_DEFAULT = "nullif(column_default, 'NULL')";
-static const char *const MYSQL_DEFAULT = "if(column_default is null or extra like '%DEFAULT_GENERATED%' or data_type = "
-                                         "'bit', column_default, quote(column_default))";
+static const char *const MYSQL_DEFAULT =
+    "if(column_default is null or extra like '%DEFAULT_GENERATED%' or numeric_precision is not null, column_default,"
+    " quote(column_default))";
 
 static const char *const KEYS =
     "select table_name, if(index_name = 'PRIMARY', 'p', 'u'), index_name, column_name, null, null, null"
@@ -121,12 +122,14 @@ static GPtrArray *without_json_checks(const Reading *reading, const GPtrArray *c
     EACH(const char *, check, checks) {
         const char *name = sql_identifier(arena, reading->my->base.dialect, check[CONSTRAINT_ROW_NAME]);
         if (g_strcmp0(check[CONSTRAINT_ROW_COLUMN], arena_printf(arena, "json_valid(%s)", name)) == 0)
-            g_hash_table_add(json, arena_printf(arena, "%s\n%s", check[CONSTRAINT_ROW_TABLE], check[CONSTRAINT_ROW_NAME]));
+            g_hash_table_add(json,
+                             arena_printf(arena, "%s\n%s", check[CONSTRAINT_ROW_TABLE], check[CONSTRAINT_ROW_NAME]));
         else
             list_add(others, check);
     }
     EACH(const char *, column, g_hash_table_size(json) ? columns : NULL)
-        if (g_hash_table_contains(json, arena_printf(arena, "%s\n%s", column[COLUMN_ROW_TABLE], column[COLUMN_ROW_NAME])))
+        if (g_hash_table_contains(json,
+                                  arena_printf(arena, "%s\n%s", column[COLUMN_ROW_TABLE], column[COLUMN_ROW_NAME])))
             column[COLUMN_ROW_TYPE] = "json";
     return others;
 }

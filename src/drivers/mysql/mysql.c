@@ -4,23 +4,33 @@
 #include <poll.h>
 #include <string.h>
 
-/* The time-outs are long because a link waits for the other end of a load, or only holds a lock. */
+#define AT_LEAST(name, value) ", " name " = cast(greatest(@@" name ", " value ") as unsigned)"
+
+// clang-format off
 static const char *const SETTINGS =
     "time_zone = '+00:00', lc_time_names = 'en_US', autocommit = 1, completion_type = 0, sql_notes = 1,"
     "sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION',"
-    "sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_auto_is_null = 0, sql_big_selects = 1,"
-    "max_error_count = 64, group_concat_max_len = 1073741824,"
-    "max_sort_length = greatest(@@max_sort_length, 65536), sort_buffer_size = greatest(@@sort_buffer_size, 64 << 20),"
-    "join_buffer_size = greatest(@@join_buffer_size, 128 << 20), tmp_table_size = greatest(@@tmp_table_size, 128 << "
-    "20),"
-    "max_heap_table_size = greatest(@@max_heap_table_size, 128 << 20),"
-    "net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = greatest(@@wait_timeout, 604800)";
+    "sql_select_limit = 18446744073709551615, sql_safe_updates = 0, sql_auto_is_null = 0, sql_big_selects = 1"
+    /* Past these, the server cuts a result or compares only the start of a text. */
+    AT_LEAST("group_concat_max_len", "1 << 30")
+    AT_LEAST("max_sort_length", "1 << 16")
+    /* Buffers, which it takes only as far as it needs them. */
+    AT_LEAST("sort_buffer_size", "64 << 20")
+    AT_LEAST("join_buffer_size", "128 << 20")
+    AT_LEAST("tmp_table_size", "128 << 20")
+    AT_LEAST("max_heap_table_size", "128 << 20")
+    /* A link waits for the other end of a load, or only holds a lock. */
+    AT_LEAST("net_read_timeout", "86400")
+    AT_LEAST("net_write_timeout", "86400")
+    AT_LEAST("wait_timeout", "7 * 86400");
 
+/* Level 4 allows hash joins. */
 static const char *const MARIADB_SETTINGS =
-    "names utf8mb4 collate utf8mb4_nopad_bin, max_recursive_iterations = 4294967295, join_cache_level = 4,"
-    "join_buffer_space_limit = greatest(@@join_buffer_space_limit, 512 << 20)";
+    "names utf8mb4 collate utf8mb4_nopad_bin, max_recursive_iterations = 4294967295, join_cache_level = 4"
+    AT_LEAST("join_buffer_space_limit", "512 << 20");
+// clang-format on
 
-/* Both servers read a numbered comment only from that version on. */
+/* The server reads a numbered comment only from that version on. */
 static const char *const MYSQL_SETTINGS =
     "names utf8mb4 collate utf8mb4_bin /*!80017 , collation_connection = utf8mb4_0900_bin */"
     "/*!80003 , cte_max_recursion_depth = 4294967295 */";

@@ -24,7 +24,7 @@ typedef struct {
 static bool fail_malformed(const Server *server, GError **error)
 {
     fail_at(error, server->place, "server %s: its URL is not valid", server->name);
-    return error_hint(error, "write mysql://user:password@host:port/database; in a password, write @ as %%40, / as "
+    return error_hint(error, "write mysql://user@host:port/database; in a password, write @ as %%40, / as "
                              "%%2F, ? as %%3F, # as %%23 and %% as %%25, or give it under `password:`");
 }
 
@@ -69,7 +69,7 @@ static bool read_choices(Address *address, GError **error)
 {
     const char *mode = parameter(address, "ssl-mode");
     if (!mode)
-        mode = parameter(address, "ssl-ca") ? "verify-ca" : "preferred";
+        mode = parameter(address, "ssl-ca") ? "verify-ca" : parameter(address, "socket") ? "disabled" : "preferred";
     int position = names_find(names_from(address->arena, TLS_MODES), normal_word(address->arena, mode));
     if (position < 0)
         return fail_unknown(address, "ssl-mode", mode, TLS_MODES, error);

@@ -47,28 +47,38 @@ static void ignore_notice(void *data G_GNUC_UNUSED, const char *message G_GNUC_U
 {
 }
 
-/* libpq quotes a URL that it cannot parse, or a piece of it, and that may be the password. */
+/* An unescaped @ or / in a password puts a piece of it into the host, the port or the database. */
+static bool is_plausible(const PQconninfoOption *option)
+{
+    if (g_str_equal(option->keyword, "port"))
+        return strspn(option->val, "0123456789,") == strlen(option->val);
+    if (g_str_equal(option->keyword, "host"))
+        return option->val[0] == '/' || option->val[0] == '@' || !strchr(option->val, '@');
+    return !g_str_equal(option->keyword, "dbname") || !strchr(option->val, '@') || !strchr(option->val, '/');
+}
+
 static bool check_url(const Server *server, GError **error)
 {
-    PQconninfoOption *options = PQconninfoParse(server->url, NULL);
+    char *cause = NULL;
+    PQconninfoOption *options = PQconninfoParse(server->url, &cause);
     bool valid = options != NULL;
     for (const PQconninfoOption *option = options; option && option->keyword; option++) {
-        if (!option->val)
-            continue;
-        if (g_str_has_suffix(option->keyword, "password"))
+        if (option->val && g_str_has_suffix(option->keyword, "password"))
             secret_remember(option->val);
-        else if (g_str_equal(option->keyword, "port"))
-            valid &= strspn(option->val, "0123456789,") == strlen(option->val);
-        else if (g_str_equal(option->keyword, "host") && option->val[0] != '/')
-            valid &= !strrchr(option->val, '@') || strrchr(option->val, '@') == option->val;
+        valid &= !option->val || is_plausible(option);
     }
     PQconninfoFree(options);
-    if (valid)
-        return true;
-    fail_at(error, server->place, "server %s: its URL is not valid, or has a parameter that libpq does not know",
-            server->name);
-    return error_hint(error, "write postgresql://user:password@host:port/database?sslmode=require; in a password, "
-                             "write @ as %%40, / as %%2F and %% as %%25, or give it under `password:`");
+    /* libpq quotes the piece that it cannot parse, which may be of the password. */
+    g_autofree char *masked = secrets_masked(server->url);
+    bool may_show = cause && g_str_equal(masked, server->url);
+    if (!valid) {
+        fail_at(error, server->place, "server %s: %s", server->name,
+                may_show ? g_strchomp(cause) : "its URL is malformed, or has an unknown parameter");
+        error_hint(error, "write postgresql://user@host:port/database?sslmode=require; in a password, write @ as "
+                          "%%40, / as %%2F and %% as %%25, or give it under `password:`");
+    }
+    PQfreemem(cause);
+    return valid;
 }
 
 static PGconn *connect_to(const Server *server)
