@@ -2,8 +2,6 @@
 
 #include "base/convert/moment.h"
 
-enum { MOST_BYTES_SHOWN = 60 };
-
 Conversion *conversion_new(Text from, Text to, GError **error)
 {
     Arena *arena = arena_new();
@@ -62,8 +60,7 @@ bool conversion_run(Conversion *conversion, bool may_round, GError **error)
     const char *why = convert(conversion, may_round);
     if (!why || !error)
         return !why;
-    Text text = text_of_value(conversion);
-    g_autofree char *shown = g_utf8_make_valid(text.length ? text.data : "", (gssize)MIN(text.length, MOST_BYTES_SHOWN));
-    return fail(error, "'%s%s' %s, so it does not fit %s", shown, text.length > MOST_BYTES_SHOWN ? "..." : "", why,
-                conversion->names[CONVERSION_TO]);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    text_append_excerpt(shown, text_of_value(conversion));
+    return fail(error, "%s %s, so it does not fit %s", shown->str, why, conversion->names[CONVERSION_TO]);
 }

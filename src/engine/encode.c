@@ -1,6 +1,7 @@
 #include "engine/encode.h"
 
-#include <string.h>
+#include "base/convert.h"
+#include "engine/engine.h"
 
 /* The most digits that DuckDB holds in 16 and in 32 bits. */
 enum { DIGITS_INT16 = 4, DIGITS_INT32 = 9 };
@@ -94,6 +95,21 @@ static size_t long_text_bytes(const Batch *batch, size_t first, size_t count)
     return bytes;
 }
 
+bool engine_takes_misfit(const Column *column, Text text)
+{
+    return type_is_dated(column->type) && (text_is_word(text, "infinity") || text_is_word(text, "-infinity"));
+}
+
+static void encode_infinity(duckdb_vector out, Type type, size_t row, Text text)
+{
+    int sign = *text.data == '-' ? -1 : 1;
+    if (type.kind == TYPE_DATE)
+        ((int32_t *)duckdb_vector_get_data(out))[row] = sign * INT32_MAX;
+    else
+        ((int64_t *)duckdb_vector_get_data(out))[row] = sign * INT64_MAX;
+    duckdb_validity_set_row_valid(duckdb_vector_get_validity(out), row);
+}
+
 void encode_chunk(duckdb_data_chunk chunk, const Batch *batch, size_t first, size_t count, GString *kept)
 {
     char *keep_at = kept ? g_string_set_size(kept, long_text_bytes(batch, first, count))->str : NULL;
@@ -105,6 +121,12 @@ void encode_chunk(duckdb_data_chunk chunk, const Batch *batch, size_t first, siz
             encode_texts(duckdb_vector_get_data(out), vector, first, count, &keep_at);
         else
             encode_fixed(duckdb_vector_get_data(out), vector, first, count);
+    }
+    for (guint i = 0; i < batch->misfits->len; i++) {
+        const Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
+        if (misfit->row >= first && misfit->row < first + count)
+            encode_infinity(duckdb_data_chunk_get_vector(chunk, misfit->column), batch->vectors[misfit->column].type,
+                            misfit->row - first, misfit->text);
     }
     duckdb_data_chunk_set_size(chunk, count);
 }

@@ -34,9 +34,12 @@ bool engine_commit(Engine *engine, GError **error);
  * other values that have no portable type, as text or as misfits. */
 Source *engine_query(Engine *engine, const char *sql, const GPtrArray *columns, GError **error);
 
-/* Runs `before`, a query of the source's rows, and `after` as one statement. The source has no misfits or rejects. Its
- * workers run on the engine's threads; without `keep_order`, only a small source is sure to keep its order. `rows`,
- * which may be NULL, gets the source's. */
+/* Intake.keeps_misfit: infinite dates and timestamps. */
+bool engine_takes_misfit(const Column *column, Text text);
+
+/* Runs `before`, a query of the source's rows, and `after` as one statement. The source has no rejects, and no misfits
+ * but those that the engine takes. Without `keep_order` its workers run on the engine's threads, and only a small
+ * source is sure to keep its order. `rows`, which may be NULL, gets the source's. */
 bool engine_feed(Engine *engine, const char *before, Source *source, bool keep_order, const char *after, int64_t *rows,
                  GError **error);
 

@@ -1,11 +1,17 @@
 #include "base/names.h"
 #include "tools/tool.h"
 
+extern const Tool tool_file_wait, tool_file_copy, tool_file_move, tool_file_delete, tool_file_append, tool_make_folder,
+    tool_out_file, tool_zip, tool_unzip, tool_sql_unload, tool_wait_for_data, tool_wait_for_table, tool_os_command,
+    tool_send_mail;
+
 extern const Tool tool_sleep;
 
 const Tool *const tools[] = {
-    &tool_sleep,
-    NULL,
+    &tool_file_wait,   &tool_file_copy,   &tool_file_move,     &tool_file_delete,
+    &tool_file_append, &tool_make_folder, &tool_out_file,      &tool_zip,
+    &tool_unzip,       &tool_sql_unload,  &tool_wait_for_data, &tool_wait_for_table,
+    &tool_os_command,  &tool_send_mail,   &tool_sleep,         NULL,
 };
 
 const Tool *tool_find(const char *name, Place place, GError **error)

@@ -134,4 +134,5 @@ const Driver driver_duckdb = {
     .execute = duck_execute,
     .query = duck_query,
     .describe = duck_describe,
+    .keeps_misfit = engine_takes_misfit,
 };

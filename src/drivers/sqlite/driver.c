@@ -67,6 +67,7 @@ static void lite_close(Connection *connection)
 {
     Lite *lite = (Lite *)connection;
     sqlite3_close_v2(lite->database);
+    folder_locks_free(lite->locks);
     g_clear_error(&lite->gave_up);
     g_free(lite);
 }
@@ -94,6 +95,7 @@ static Connection *lite_open(const Server *server, OpenMode mode, GCancellable *
 {
     Lite *lite = g_new0(Lite, 1);
     lite->connection = (Connection){.server = server, .cancel = cancel};
+    lite->locks = folder_locks_new();
     bool opened = open_database(lite, mode, error);
     lite->connection.cancel = NULL; /* it was only borrowed */
     if (opened)
@@ -124,6 +126,24 @@ static bool lite_commit(Connection *connection, GError **error)
 static bool lite_rollback(Connection *connection, GError **error)
 {
     return sqlite3_get_autocommit(((Lite *)connection)->database) || lite_execute(connection, "rollback", NULL, error);
+}
+
+/* On the folder, since closing the database file itself would drop SQLite's own locks on it. */
+static bool lite_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
+{
+    Lite *lite = (Lite *)connection;
+    const char *database = sqlite3_db_filename(lite->database, "main");
+    g_autofree char *folder = g_path_get_dirname(database);
+    g_autofree char *file = g_path_get_basename(database);
+    g_autofree char *key = g_strconcat(file, "#", name, NULL);
+    /* Nobody else can reach a database that has no file. */
+    *taken = !*database;
+    return *taken || folder_lock(lite->locks, folder, key, wait, taken, connection->cancel, error);
+}
+
+static void lite_unlock(Connection *connection)
+{
+    folder_locks_release(((Lite *)connection)->locks);
 }
 
 const Driver driver_sqlite = {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drivers/driver.h"
+#include "drivers/file/lock.h"
 #include "engine/patience.h"
 
 #include <sqlite3.h>
@@ -11,7 +12,7 @@ typedef struct {
     sqlite3 *database;
     Patience patience;
     GError *gave_up; /* why the last wait for the database ended */
-    GHashTable *locks;
+    FolderLocks *locks;
 } Lite;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
@@ -30,5 +31,3 @@ Source *lite_query(Connection *connection, const QueryRequest *request, GError *
 GPtrArray *lite_describe(Connection *connection, Arena *arena, const char *sql, GError **error);
 bool lite_load(Connection *connection, const LoadRequest *request, Source *source, int64_t *rows, GError **error);
 GPtrArray *lite_tables(Connection *connection, Arena *arena, const Schema *schema, const char *only, GError **error);
-bool lite_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error);
-void lite_unlock(Connection *connection);

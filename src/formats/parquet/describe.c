@@ -22,7 +22,7 @@ const char *parquet_scan(Arena *arena, const char *path)
 
 bool parquet_blame(const char *label, GError **error)
 {
-    if (!error || !*error)
+    if (!error || !*error || g_error_matches(*error, WEIR_ERROR, ERROR_CANCELLED))
         return false;
     g_autoptr(GError) cause = g_steal_pointer(error);
     g_autofree char *line = g_strndup(cause->message, strcspn(cause->message, "\n"));
@@ -111,7 +111,7 @@ static void merge_columns(Arena *arena, GPtrArray *all, const GPtrArray *columns
 
 static GPtrArray *parquet_describe(Arena *arena, const FileSet *files, GError **error)
 {
-    g_autoptr(Engine) engine = engine_open(ENGINE_MEMORY, NULL, NULL, error);
+    g_autoptr(Engine) engine = engine_open(ENGINE_MEMORY, NULL, files->cancel, error);
     if (!engine)
         return NULL;
     GPtrArray *all = arena_list(arena);

@@ -209,7 +209,7 @@ static void parquet_free(Source *source)
 
 Source *parquet_read(const FileSet *files, const GPtrArray *columns, GError **error)
 {
-    Engine *engine = engine_open(ENGINE_MEMORY, NULL, NULL, error);
+    Engine *engine = engine_open(ENGINE_MEMORY, NULL, files->cancel, error);
     if (!engine)
         return NULL;
     Parquet *parquet = g_new0(Parquet, 1);

@@ -1,0 +1,105 @@
+/* OdiFileDelete and OdiMkDir */
+#include "tools/files/actions.h"
+#include "tools/files/drafts.h"
+
+#include "base/convert.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+bool make_folder(const char *path, GError **error)
+{
+    return g_mkdir_with_parents(path, ACCESSPERMS) == 0 || fail_on_path(error, "make the folder", path);
+}
+
+bool remove_if_empty(const char *folder, GError **error)
+{
+    /* ENOTDIR: it is a link to the folder. */
+    return g_rmdir(folder) == 0 || errno == ENOTEMPTY || errno == ENOENT || errno == ENOTDIR ||
+           fail_on_path(error, "remove", folder);
+}
+
+bool entries_remove(const GPtrArray *entries, bool if_unchanged, GError **error)
+{
+    for (guint i = entries->len; i-- > 0;) {
+        const Entry *entry = entries->pdata[i];
+        if (S_ISDIR(entry->status.st_mode)) {
+            if (!remove_if_empty(entry->path, error))
+                return false;
+        } else if (if_unchanged && !entry_check_unchanged(entry, error)) {
+            return false;
+        } else if (g_unlink(entry->path) != 0 && errno != ENOENT) {
+            return fail_on_path(error, "remove", entry->path);
+        }
+    }
+    return true;
+}
+
+bool check_spares_project(const ToolCall *call, GError **error)
+{
+    const char *given = tool_given(call, "DIR");
+    const char *folder = given ? tool_path(call, given, error) : NULL;
+    if (!folder)
+        return !given;
+    if (!path_is_within(project_folder(call->compiler->project), folder))
+        return true;
+    fail(error, "%s does not take %s, because the project is in it", call->tool->name, folder);
+    return error_hint(error, "name the files with -FILE");
+}
+
+/* In seconds from 1970. A date alone starts or ends with its day, whichever includes it. */
+static bool read_bound(const ToolCall *call, const char *name, bool is_end, int64_t *bound, GError **error)
+{
+    /* An empty one, as from a variable without a value, is no licence to delete everything. */
+    const char *text = tool_text(call, name, NULL);
+    if (!text)
+        return true;
+    int64_t micros = 0;
+    if (value_from_text(NULL, &(Vector){.type = TYPE_OF(TYPE_TIMESTAMP), .values = &micros}, 0, text_from(text), NULL))
+        return fail_at(error, call->place, "-%s is a time such as 2024/01/31 08:00:00, not \"%s\"", name, text);
+    *bound = micros / G_USEC_PER_SEC + (is_end && !strchr(text, ':') ? G_TIME_SPAN_DAY / G_USEC_PER_SEC - 1 : 0);
+    return true;
+}
+
+static bool run_delete(ToolCall *call, GError **error)
+{
+    int64_t first = INT64_MIN;
+    int64_t last = INT64_MAX;
+    Selection selection;
+    call->host->let_go(call);
+    if (!read_bound(call, "FROMDATE", false, &first, error) || !read_bound(call, "TODATE", true, &last, error) ||
+        !check_spares_project(call, error) || !selection_of(call, &selection, error))
+        return false;
+    /* Clearing out old files leaves the folders. */
+    bool is_dated = first != INT64_MIN || last != INT64_MAX;
+    GPtrArray *doomed = arena_list(call->arena);
+    EACH(const Entry, entry, selection.entries) {
+        bool is_folder = S_ISDIR(entry->status.st_mode);
+        if (is_folder ? is_dated : entry->status.st_mtime < first || entry->status.st_mtime > last)
+            continue;
+        list_add(doomed, entry);
+        call->rows += !is_folder;
+    }
+    return entries_remove(doomed, false, error) &&
+           (selection.mask || is_dated || !selection.recurse || remove_if_empty(selection.folder, error));
+}
+
+const Tool tool_file_delete = {
+    .name = "OdiFileDelete",
+    .summary = "Delete files or a folder",
+    .parameters = (const ToolParameter[]){SELECTION_PARAMETERS, {.name = "FROMDATE"}, {.name = "TODATE"}, {0}},
+    .run = run_delete,
+};
+
+static bool run_make_folder(ToolCall *call, GError **error)
+{
+    const char *path = tool_path(call, tool_given(call, "DIR"), error);
+    return path && make_folder(path, error);
+}
+
+const Tool tool_make_folder = {
+    .name = "OdiMkDir",
+    .summary = "Make a folder, and those above it",
+    .parameters = (const ToolParameter[]){FOLDER_PARAMETERS, {.name = "DIR", .required = true}, {0}},
+    .run = run_make_folder,
+};

@@ -1,0 +1,59 @@
+/* Which files a tool's parameters name. */
+#pragma once
+
+#include "tools/tool.h"
+
+#include <sys/stat.h>
+
+/* The parameters that say where relative paths start. */
+#define FOLDER_PARAMETERS                                                                                              \
+    {.name = "LSCHEMA"},                                                                                               \
+    {                                                                                                                  \
+        .name = "CONTEXT"                                                                                              \
+    }
+/* Those that selection_of() reads. */
+#define SELECTION_PARAMETERS                                                                                           \
+    FOLDER_PARAMETERS, {.name = "FILE"}, {.name = "DIR"}, {.name = "RECURSE", .kind = PARAMETER_FLAG},                 \
+        {.name = "CASESENS", .kind = PARAMETER_FLAG},                                                                  \
+    {                                                                                                                  \
+        .name = "NOFILE_ERROR", .kind = PARAMETER_FLAG                                                                 \
+    }
+
+/* `path` made absolute, from the folder of a logical schema or, for NULL, the project's. */
+const char *tool_path_in(const ToolCall *call, const char *logical, const char *path, GError **error);
+/* The same by LSCHEMA. */
+const char *tool_path(const ToolCall *call, const char *path, GError **error);
+/* The same for what is written, where TGT_LSCHEMA comes first. */
+const char *tool_target_path(const ToolCall *call, const char *path, GError **error);
+/* A parameter's text; NULL where it is absent or empty. */
+const char *tool_given(const ToolCall *call, const char *name);
+/* A parameter's text with ${NAME} read from the environment, remembered as a secret. */
+const char *tool_password(const ToolCall *call, const char *name, GError **error);
+
+/* "cannot `verb` `path`: " and the cause in errno. */
+bool fail_on_path(GError **error, const char *verb, const char *path);
+/* True if `path`, which need not exist, is `folder` or lies below it, once links are followed. */
+bool path_is_within(const char *path, const char *folder);
+
+typedef struct {
+    const char *path;
+    const char *relative; /* to the selection's folder; points into `path` */
+    const char *name;     /* likewise */
+    struct stat status;   /* of what a link leads to, if that is a file */
+} Entry;
+
+typedef struct {
+    const char *folder;
+    /* With * and ?, for files alone; it passes over hidden ones unless it starts with a dot. NULL takes everything. */
+    const char *mask;
+    bool recurse;
+    bool case_sensitive;
+    bool skips_missing; /* a folder that is not there is empty, and no error */
+    GPtrArray *entries; /* of Entry, in name order, each folder before its content. Links to folders are not entered */
+} Selection;
+
+bool selection_fill(Arena *arena, Selection *selection, GCancellable *cancel, GError **error);
+/* By -FILE or -DIR. Finding no file or folder is an error, unless -NOFILE_ERROR=NO. */
+bool selection_of(ToolCall *call, Selection *selection, GError **error);
+/* Leaves out the file at `path`, so that a tool does not take its own result. */
+void selection_exclude(Selection *selection, const char *path);
