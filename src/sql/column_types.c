@@ -43,7 +43,7 @@ static SpelledType split_spelling(Arena *arena, const char *spelled)
         long size = strtol(at + 1, &end, 10);
         if (end == at + 1)
             break;
-        type.sizes[type.size_count++] = (int)CLAMP(size, -1, INT32_MAX);
+        type.sizes[type.size_count++] = (int)CLAMP(size, -INT16_MAX, INT32_MAX);
         at = end + strspn(end, " ");
     }
     return type;
@@ -75,8 +75,8 @@ static Type with_sizes(Type type, const SpelledType *spelled)
     int second = spelled->sizes[1];
     if (spelled->size_count == 0 || first < 0)
         return type;
-    if (type.kind == TYPE_DECIMAL && type.size == 0 && second >= 0 && second <= first)
-        return DECIMAL_OF(first, second);
+    if (type.kind == TYPE_DECIMAL && type.size == 0 && first <= INT16_MAX)
+        return DECIMAL_OF(MAX(first - MIN(second, 0), second), MAX(second, 0));
     if (type.kind == TYPE_TEXT && type.size > 0)
         type.size = first;
     if (type.kind == TYPE_TIME || type.kind == TYPE_TIMESTAMP || type.kind == TYPE_TIMESTAMPTZ)
@@ -104,7 +104,8 @@ void sql_read_type(Arena *arena, const Dialect *dialect, const char *spelled, Co
     const Node *entry = find_entry(arena, dialect, &split);
     column->type = entry_type(entry, &split);
     const char *native = entry ? entry_text(entry, "native") : "local";
-    if (g_strcmp0(native, "if_wide") == 0 && !decimal_is_text(dialect, column->type))
+    if ((g_strcmp0(native, "if_wide") == 0 && !decimal_is_text(dialect, column->type)) ||
+        (g_strcmp0(native, "if_sized") == 0 && split.size_count == 0))
         native = NULL;
     if (native)
         column->native = arena_strdup(arena, spelled);

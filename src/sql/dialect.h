@@ -32,6 +32,8 @@ ValueLimits dialect_limits(const Dialect *dialect);
 const char *sql_stored_name(Arena *arena, const Dialect *dialect, const char *name);
 /* Quotes a name that is spelled as it is stored. */
 const char *sql_identifier(Arena *arena, const Dialect *dialect, const char *name);
+/* With its catalog where that is needed; NULL for the connection's default. */
+const char *sql_schema_name(Arena *arena, const Dialect *dialect, const Schema *schema);
 /* With the schema's catalog and name, where it has them. */
 const char *sql_table_name(Arena *arena, const Dialect *dialect, const Schema *schema, const char *name);
 

@@ -5,7 +5,7 @@
 #include "base/environment.h"
 #include "sql/dialect.h"
 
-enum { EXPR_MAX_DEPTH = 500 };
+enum { EXPR_MAX_DEPTH = 500, EXPR_MAX_WEIGHT = 1000000 };
 
 typedef enum {
     EXPR_LITERAL,   /* `text` is canonical, or NULL for NULL. Variables and sysdate become literals when bound */
@@ -32,6 +32,8 @@ typedef struct Expr {
     bool distinct;
     bool descending;
     bool nulls_first;
+    int depth;          /* 1 for a leaf */
+    int weight;         /* how many nodes it has, with shared ones counted each time; at most INT_MAX */
     const void *detail; /* private to sql/ */
 } Expr;
 
@@ -61,7 +63,8 @@ const Expr *expr_cast(Arena *arena, const Expr *expr, Type type, GError **error)
  * stand in a window's ORDER BY. A mistake, such as unlike types, is reported at `place`. */
 const Expr *expr_compose(Arena *arena, const char *text, const GPtrArray *parts, Place place, GError **error);
 
-/* A call of an aggregate function. One that is args[0] of an EXPR_OVER is the caller's to tell apart. */
+/* A call of an aggregate function; avg binds to a quotient of two. One that is args[0] of an EXPR_OVER is the caller's
+ * to tell apart. */
 bool expr_is_aggregate(const Expr *expr);
 /* Whether two evaluations of this node may differ, as for random() or any function that Weir does not know. */
 bool expr_is_volatile(const Expr *expr);

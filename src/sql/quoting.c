@@ -41,14 +41,30 @@ const char *sql_identifier(Arena *arena, const Dialect *dialect, const char *nam
     return quoted(arena, name, syntax_of(dialect).name_quotes[0], false);
 }
 
+/* Where the catalog is named after the database's file, a schema of that same name is ambiguous without it. */
+static bool is_named_like_file(const Dialect *dialect, const Schema *schema)
+{
+    if (!schema->name || !schema->server || !schema->server->path || !dialect_has(dialect, "names.catalog_from_file"))
+        return false;
+    g_autofree char *file = g_path_get_basename(schema->server->path);
+    return g_ascii_strcasecmp(g_strdelimit(file, ".", '\0'), schema->name) == 0;
+}
+
+const char *sql_schema_name(Arena *arena, const Dialect *dialect, const Schema *schema)
+{
+    const char *catalog = schema->catalog ? schema->catalog : is_named_like_file(dialect, schema) ? schema->name : NULL;
+    const char *name = schema->name ? sql_identifier(arena, dialect, schema->name) : NULL;
+    if (!catalog)
+        return name;
+    catalog = sql_identifier(arena, dialect, catalog);
+    return name ? arena_printf(arena, "%s.%s", catalog, name) : catalog;
+}
+
 const char *sql_table_name(Arena *arena, const Dialect *dialect, const Schema *schema, const char *name)
 {
+    const char *prefix = sql_schema_name(arena, dialect, schema);
     const char *sql = sql_identifier(arena, dialect, name);
-    if (schema->name)
-        sql = arena_printf(arena, "%s.%s", sql_identifier(arena, dialect, schema->name), sql);
-    if (schema->catalog)
-        sql = arena_printf(arena, "%s.%s", sql_identifier(arena, dialect, schema->catalog), sql);
-    return sql;
+    return prefix ? arena_printf(arena, "%s.%s", prefix, sql) : sql;
 }
 
 const char *sql_string(Arena *arena, const Dialect *dialect, const char *text)

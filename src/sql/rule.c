@@ -26,6 +26,8 @@ static void list_classes(const Dialect *dialect, Type type, const char **classes
         *classes++ = "long_varchar";
     if (type.kind == TYPE_TEXT && type.size > 0)
         *classes++ = "varchar";
+    if (type.coarse > 0)
+        *classes++ = type.kind == TYPE_TIME ? "coarse_time" : "coarse_moment";
     *classes++ = as_text ? "decimal_text" : type.kind == TYPE_UNKNOWN ? "unknown" : type_kind_name(type.kind);
     if (type_is_integer(type))
         *classes++ = "whole";
@@ -128,6 +130,8 @@ static const char *type_fact(const Blanks *blanks, Type type, const char *fact)
         return arena_printf(arena, "%d", type_as_decimal(type).size);
     if (g_str_equal(fact, "scale"))
         return arena_printf(arena, "%d", type.scale);
+    if (g_str_equal(fact, "whole_digits"))
+        return arena_printf(arena, "%d", type.size - type.scale);
     if (g_str_equal(fact, "unit"))
         return power_of_ten(arena, type.scale);
     if (g_str_equal(fact, "limit"))
@@ -177,7 +181,7 @@ static const char *operands_from(const Blanks *blanks, guint first)
     return arena_join(blanks->arena, items, ", ");
 }
 
-/* {0}, {0.fact}, {0.text} or {1*}. */
+/* {0}, {1*}, a fact of its type, or the operand as text, as the result's type, or as it is. */
 static const char *operand_blank(const Blanks *blanks, const char *name, bool delimited)
 {
     guint index = (guint)(name[0] - '0');
@@ -188,6 +192,8 @@ static const char *operand_blank(const Blanks *blanks, const char *name, bool de
         return operands_from(blanks, index);
     if (g_str_equal(name + 1, ".text"))
         operand.sql = bare_convert(blanks->arena, blanks->dialect, operand, TYPE_OF(TYPE_TEXT));
+    else if (g_str_equal(name + 1, ".result"))
+        operand.sql = bare_convert(blanks->arena, blanks->dialect, operand, blanks->type);
     else if (g_str_equal(name + 1, ".raw"))
         return operand.sql;
     else if (name[1])
@@ -209,6 +215,8 @@ static const char *blank_value(const Blanks *blanks, const char *name, bool deli
     }
     if (g_str_equal(name, "over"))
         return blanks->over ? blanks->over : "";
+    if (g_str_equal(name, "order"))
+        return blanks->order ? blanks->order : "";
     if (g_str_equal(name, "distinct"))
         return blanks->distinct ? "DISTINCT " : "";
     return type_fact(blanks, blanks->type, name);

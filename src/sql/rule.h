@@ -16,7 +16,8 @@ typedef struct {
     Type type; /* of the result */
     const Operand *operands;
     guint count;
-    const char *over; /* " OVER (...)", or NULL */
+    const char *over;  /* " OVER (...)", or NULL */
+    const char *order; /* " ORDER BY ...", or NULL */
     bool distinct;
 } Blanks;
 

@@ -1,6 +1,8 @@
 /* Checks, converts and compares values. A conversion for which a dialect has no rule goes by way of canonical text. */
 #include "sql/rule.h"
 
+#include <string.h>
+
 static const Type TEXT = {.kind = TYPE_TEXT};
 
 static bool is_untyped(Type type)
@@ -11,6 +13,12 @@ static bool is_untyped(Type type)
 static Operand as_text(Arena *arena, const Dialect *dialect, Operand value)
 {
     return (Operand){bare_convert(arena, dialect, value, TEXT), TEXT};
+}
+
+/* The rule "via TYPE" takes two steps. */
+static bool goes_via(const char *rule, Type *via)
+{
+    return rule && g_str_has_prefix(rule, "via ") && type_parse(rule + strlen("via "), NOWHERE, via, NULL);
 }
 
 static bool is_plain_text(Type type)
@@ -25,30 +33,47 @@ const char *bare_convert(Arena *arena, const Dialect *dialect, Operand value, Ty
     if (value.type.kind == TYPE_NULL)
         return bare_literal(arena, dialect, to, NULL);
     const char *rule = rule_find_pair(dialect, "convert", value.type, to);
+    Type via;
+    if (goes_via(rule, &via))
+        return bare_convert(arena, dialect, (Operand){bare_convert(arena, dialect, value, via), via}, to);
     if (rule || value.type.kind == TYPE_TEXT || is_plain_text(to))
         return rule_apply(arena, dialect, rule ? rule : "CAST({0} AS {type})", value, to);
     return bare_convert(arena, dialect, as_text(arena, dialect, value), to);
 }
 
+static const char *fits_via(Arena *arena, const Dialect *dialect, Operand value, Type via, Type to, bool may_round)
+{
+    const char *first = bare_fits(arena, dialect, value, via, may_round);
+    const char *second =
+        bare_fits(arena, dialect, (Operand){bare_convert(arena, dialect, value, via), via}, to, may_round);
+    if (!first || !second)
+        return first ? first : second;
+    return arena_printf(arena, "CASE WHEN %s THEN %s ELSE false END", first, second);
+}
+
+static bool fits_once_rounded(Type from, Type to)
+{
+    from = type_as_decimal(from);
+    if (from.kind != TYPE_DECIMAL || from.size == 0)
+        return false;
+    return (to.kind == TYPE_DECIMAL && from.size - from.scale < to.size - to.scale) ||
+           (type_is_float(to) && from.size <= DECIMAL_MAX_FIXED);
+}
+
 const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round)
 {
-    if (value.type.kind == TYPE_NULL || is_untyped(to) || is_plain_text(to) || type_holds(to, value.type))
+    if (is_untyped(to) || type_holds(to, value.type) || (may_round && fits_once_rounded(value.type, to)))
         return NULL;
-    if (may_round && to.kind == TYPE_DECIMAL && to.size > 0) {
-        Type from = type_as_decimal(value.type);
-        if (from.kind == TYPE_DECIMAL && from.size > 0 && from.size - from.scale < to.size - to.scale)
-            return NULL;
-        const char *rounding = rule_find_pair(dialect, "fits_rounded", value.type, to);
-        if (rounding)
-            return rule_apply(arena, dialect, rounding, value, to);
-    }
-    const char *rule = rule_find_pair(dialect, "fits", value.type, to);
-    if (g_strcmp0(rule, "always") == 0)
+    bool rounds = may_round && ((to.kind == TYPE_DECIMAL && to.size > 0) || type_is_float(to) || to.coarse > 0);
+    const char *rule = rounds ? rule_find_pair(dialect, "fits_rounded", value.type, to) : NULL;
+    if (!rule)
+        rule = rule_find_pair(dialect, "fits", value.type, to);
+    Type via = TEXT;
+    if (g_strcmp0(rule, "always") == 0 || (!rule && value.type.kind == TYPE_TEXT))
         return NULL;
-    if (rule)
-        return rule_apply(arena, dialect, rule, value, to);
-    return value.type.kind == TYPE_TEXT ? NULL
-                                        : bare_fits(arena, dialect, as_text(arena, dialect, value), to, may_round);
+    if (!rule || goes_via(rule, &via))
+        return fits_via(arena, dialect, value, via, to, may_round);
+    return rule_apply(arena, dialect, rule, value, to);
 }
 
 const char *bare_cast(Arena *arena, const Dialect *dialect, Operand value, Type to)

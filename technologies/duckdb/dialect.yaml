@@ -7,7 +7,8 @@ syntax:
 
 names:
   fold: none
+  catalog_from_file: true
   max_length: 255
 
-snippets:
-  misfit: error('"' || {0.text} || '" does not fit {portable}')
+compare:
+  mixed_dates: true

@@ -11,7 +11,7 @@ read_types:
   usmallint: {type: integer, native: shared, read: "CAST({0} AS {type})"}
   uinteger: {type: bigint, native: shared, read: "CAST({0} AS {type})"}
   ubigint: {type: "decimal(20,0)", native: shared}
-  hugeint: {type: "decimal(39,0)", native: shared}
+  hugeint: {type: "decimal(38,0)", native: shared}
   uhugeint: {type: "decimal(39,0)", native: shared}
   bignum: {type: decimal, native: shared}
   float: real
@@ -40,13 +40,15 @@ fits:
     decimal: TRY_CAST({0} AS {type}) IS NOT NULL
   decimal:
     whole: "{0} = trunc({0}) AND TRY_CAST({0} AS {type}) IS NOT NULL"
-    decimal: "{0} = round({0}, {scale}) AND TRY_CAST({0} AS {type}) IS NOT NULL"
-    float: always
+    decimal: "{0} = trunc({0}, {scale}) AND TRY_CAST({0} AS {type}) IS NOT NULL"
+  double:
+    whole: "{0} = trunc({0}) AND TRY_CAST({0} AS {type}) IS NOT NULL"
 
 fits_rounded:
   decimal:
     decimal: TRY_CAST(round({0}, {scale}) AS {type}) IS NOT NULL
-    any: none
+  double:
+    decimal: abs(weir_round({0}, {scale})) < CAST({limit} AS DOUBLE)
 
 convert:
   text:
@@ -55,10 +57,21 @@ convert:
     any: CAST(weir_convert({0}, 'text', '{portable}') AS {type})
   decimal_text:
     text: "{0}"
-  exact:
-    decimal_text: none
+  # DuckDB prints a decimal without whole digits as .5
+  decimal:
+    text: weir_decimal_add(CAST({0} AS VARCHAR), '0')
+  wide_decimal:
+    float: CAST(CAST({0} AS VARCHAR) AS {type})
+  double:
+    whole: CAST({0} AS {type})
+    # A cast goes by the binary value, which up to 15 digits rounds to the printed one.
+    decimal: >-
+      CASE WHEN abs({0}) < 1e15 / {unit} THEN CAST(weir_round({0}, {scale}) AS {type})
+      ELSE CAST(weir_convert(CAST({0} AS VARCHAR), 'text', '{portable}') AS {type}) END
   float:
     text: weir_convert(CAST({0} AS VARCHAR), 'text', '{0.portable}')
+  moment:
+    coarse_moment: none
   blob:
     text: "'\\x' || lower(hex({0}))"
 
@@ -66,3 +79,9 @@ convert_raises:
   text:
     text: false
     any: true
+  decimal_text:
+    text: false
+    any: true
+  whole:
+    whole: true
+    decimal: true

@@ -16,8 +16,11 @@ limits:
   varchar: 768
   no_nan: true
   no_infinity: true
+  bytes_per_part: 2000
+  nesting: 200
 
 compare:
+  mixed_dates: true
   same: "{0} <=> {1}"
   groupable:
     unbounded_text: IF(LOCATE('.', {0}) > 0, TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM {0})), {0})
@@ -31,5 +34,3 @@ order:
 snippets:
   # The two servers name the collation differently, and each reads only its own kind of comment.
   exact: CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80017 COLLATE utf8mb4_0900_bin */
-  # A query has no way to raise an error but an overflow, whose message quotes the expression.
-  misfit: "exp(1000 + length('weir: a value does not fit {portable}') + ({0} IS NULL)) = 0"

@@ -49,21 +49,25 @@ read_types:
   "decimal unsigned*": {type: decimal, native: shared}
   decimal: {type: decimal, native: if_wide, read: "CAST({0} AS CHAR)"}
   bit: {type: "decimal(20,0)", native: shared, read: "CAST({0} + 0 AS DECIMAL(20,0))", write: "CAST({0} AS UNSIGNED)"}
-  "float*": real
-  "double*": double
-  char: varchar
-  tinytext: text
-  text: text
-  mediumtext: text
+  float: {type: real, native: if_sized}
+  double: {type: double, native: if_sized}
+  "float *": {type: real, native: local}
+  "double *": {type: double, native: local}
+  # These hold fewer values than the portable type does, or change some.
+  char: {type: varchar, native: local, read: none}
+  tinytext: &short_text {type: text, native: local, read: none}
+  text: *short_text
+  mediumtext: *short_text
   longtext: text
-  binary: blob
-  varbinary: blob
-  tinyblob: blob
-  mediumblob: blob
+  binary: &short_blob {type: blob, native: local}
+  varbinary: *short_blob
+  tinyblob: *short_blob
+  blob: *short_blob
+  mediumblob: *short_blob
   longblob: blob
   time: {type: time, without_size: time(0)}
   datetime: {type: timestamp, without_size: timestamp(0)}
-  timestamp: {type: timestamp, without_size: timestamp(0)}
+  timestamp: {type: timestamp, without_size: timestamp(0), native: local}
   json: {type: json, native: local, read: "CAST({0} AS CHAR)"}
   uuid: {type: uuid, native: local, read: "CAST({0} AS CHAR)"}
   geometry: &shape {type: blob, native: shared}
@@ -88,19 +92,142 @@ literals:
 patterns:
   anchored: \A(?:{0})\z
 
+snippets:
+  # A query has no way to raise an error but an overflow, whose message quotes the expression.
+  misfit: "exp(1000 + length('weir: a value does not fit {portable}') + ({0} IS NULL)) = 0"
+  # In a strict INSERT, a cast that only warns elsewhere is an error. So every check looks before it casts.
+  trimmed: "trim(replace(replace({0}, '\\t', ' '), '\u00a0', ' '))"
+  is_number: ({$trimmed} REGEXP {@number} AND length({0}) < 300)
+  has_exponent: (locate('e', lower({0})) > 0)
+  exponent: IF({$has_exponent}, CAST(substring_index(lower({$trimmed}), 'e', -1) AS SIGNED), 0)
+  mantissa: substring_index(lower({$trimmed}), 'e', 1)
+  is_zero: ({$mantissa} NOT REGEXP '[1-9]')
+  magnitude: (log10(abs(CAST({$mantissa} AS DOUBLE))) + {$exponent})
+  significant: length(trim(BOTH '0' FROM regexp_replace({$mantissa}, '[-+.]', '')))
+  # The place of the last digit that is not zero: 2 for 1.25, and -1 for 120.
+  places: >-
+    (length(regexp_substr({$mantissa}, '(?<=[.])[0-9]*')) - {$exponent} -
+    length(regexp_substr(replace({$mantissa}, '.', ''), '0*$')))
+  decimal: IF({$is_zero} OR {$magnitude} < -40, 0, CAST({$trimmed} AS {type}))
+  plain: >-
+    IF({$has_exponent}, trim(TRAILING '.' FROM trim(TRAILING '0' FROM CAST({$trimmed} AS DECIMAL(65,30)))),
+    concat(IF(left({$trimmed}, 1) = '-' AND NOT {$is_zero}, '-', ''), IF({$trimmed} REGEXP '^[-+0]*([.]|$)', '0', ''),
+    trim(TRAILING '.' FROM regexp_replace({$trimmed}, '^[-+0]+', ''))))
+  clock: regexp_substr({0}, '[0-9]+:[0-9][0-9](:[0-9][0-9]([.][0-9]{1,6})?)?')
+  day: CAST(regexp_substr({0}, '[0-9]{8,8}|[0-9]+[-/.][0-9]+[-/.][0-9]+') AS DATE)
+  offset: regexp_substr(substring({$trimmed}, 11), '[+-][0-9:]+$')
+  on_tick: microsecond({0}) % {tick} = 0
+  rounded: ({0} + INTERVAL ({tick} DIV 2 - (microsecond({0}) + {tick} DIV 2) % {tick}) MICROSECOND)
+  timestamp: trim(TRAILING '.' FROM trim(TRAILING '0' FROM CAST(CAST({0} AS DATETIME(6)) AS CHAR)))
+
 fits:
-  decimal:
-    float: always
+  exact:
+    float: via text
+  double:
+    whole: "{0} = floor({0}) AND {0} >= {min} AND {0} < {max} + 1e0"
   text:
-    boolean: lower(trim({0})) IN ('true', 'false', 't', 'f', 'yes', 'no', 'y', 'n', '1', '0')
-    date: "{0} REGEXP {@date}"
-    time: "{0} REGEXP {@time}"
-    moment: "{0} REGEXP {@timestamp}"
-    uuid: "{0} REGEXP {@uuid}"
-    blob: "{0} REGEXP {@blob}"
+    boolean: lower({$trimmed}) REGEXP {@boolean}
+    whole: >-
+      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > 0 OR {$magnitude} > 20 THEN false
+      ELSE CAST({$trimmed} AS DECIMAL(65,0)) BETWEEN {min} AND {max} END
+    unbounded_text: >-
+      CASE WHEN NOT {$trimmed} REGEXP {@number} THEN false WHEN NOT {$has_exponent} THEN true
+      WHEN length({0}) >= 300 THEN false ELSE {$is_zero} OR ({$places} <= 30 AND {$magnitude} < 34) END
+    decimal_text: "{$trimmed} REGEXP {@mantissa} AND {$trimmed} REGEXP '^[-+0]*[0-9]{0,{whole_digits}}([.][0-9]{0,{scale}}0*)?$'"
+    decimal: >-
+      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > {scale} THEN false
+      ELSE {$significant} - {$places} <= {whole_digits} END
+    double: >-
+      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$magnitude} NOT BETWEEN -323.6 AND 308.254715559
+      THEN false WHEN {$significant} <= 15 + 2 * ({$places} > 0) THEN true WHEN {$magnitude} > 34 OR {$places} > 30 THEN false
+      ELSE CAST(CAST({$trimmed} AS DOUBLE) AS DECIMAL(65,30)) = CAST({$trimmed} AS DECIMAL(65,30)) END
+    real: >-
+      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$magnitude} NOT BETWEEN -45.1 AND 38.531839
+      THEN false WHEN {$significant} <= 6 THEN true WHEN {$magnitude} > 34 OR {$places} > 30 THEN false
+      ELSE {$significant} <= 9 AND round(CAST(CAST({$trimmed} AS FLOAT) AS DECIMAL(65,30)), {$places}) =
+      CAST({$trimmed} AS DECIMAL(65,30)) END
+    date: "{$trimmed} REGEXP {@date}"
+    coarse_time: via time
+    time: "{$trimmed} REGEXP {@time}"
+    coarse_moment: via timestamp
+    moment: "{$trimmed} REGEXP {@timestamp}"
+    uuid: "{$trimmed} REGEXP {@uuid}"
+    json: json_valid({0})
+  time:
+    coarse_time: "{$on_tick}"
+  moment:
+    coarse_moment: "{$on_tick}"
+
+fits_rounded:
+  double:
+    decimal: CASE WHEN abs({0}) < 1e34 THEN abs(round(CAST({0} AS DECIMAL(65,30)), {scale})) < {limit} ELSE abs({0}) < {limit} END
+  text:
+    decimal: >-
+      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} OR {$magnitude} < -1 THEN true
+      WHEN {$significant} - {$places} > {whole_digits} THEN false
+      WHEN {size} = 65 THEN true ELSE abs(CAST({$trimmed} AS DECIMAL(65,{scale}))) < {limit} END
+    double: CASE WHEN {$is_number} THEN {$is_zero} OR {$magnitude} BETWEEN -323.6 AND 308.254715559 ELSE false END
+    real: CASE WHEN {$is_number} THEN {$is_zero} OR {$magnitude} BETWEEN -45.1 AND 38.531839 ELSE false END
+  time: "{0} < TIME '23:59:59' OR microsecond({0}) < 1000000 - {tick} DIV 2"
+  moment: "{0} < TIMESTAMP '9999-12-31 23:59:59' OR microsecond({0}) < 1000000 - {tick} DIV 2"
 
 convert:
+  text:
+    boolean: lower({$trimmed}) IN ('true', 't', 'yes', 'y', 'on', '1')
+    whole: CAST(IF({$is_zero}, 0, CAST({$trimmed} AS DECIMAL(65,0))) AS SIGNED)
+    unbounded_text: "{$plain}"
+    decimal_text: >-
+      concat(substring_index({$plain}, '.', 1), IF({scale} > 0, '.', ''),
+      rpad(regexp_substr({$plain}, '(?<=[.])[0-9]*'), {scale}, '0'))
+    decimal: "{$decimal}"
+    float: CAST({$trimmed} AS {type})
+    date: "{$day}"
+    coarse_time: via time
+    time: CAST({$clock} AS TIME(6))
+    coarse_moment: via timestamp
+    moment: >-
+      CAST(timestamp({$day}, IF(locate(':', {0}) > 0, {$clock}, '00:00')) - INTERVAL IF({$offset} = '', 0,
+      concat(left({$offset}, 1), '1') * (substring({$offset}, 2, 2) * 60 + IF(length({$offset}) > 3, right({$offset}, 2), 0)))
+      MINUTE AS {type})
+    uuid: >-
+      lower(insert(insert(insert(insert(regexp_replace({0}, '[^0-9a-fA-F]', ''), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'),
+      9, 0, '-'))
+    blob: IF({0} REGEXP {@blob}, unhex(substring({0}, 3)), CAST({0} AS BINARY))
+    json: "{0}"
   boolean:
     text: CASE WHEN {0} THEN 'true' WHEN NOT {0} THEN 'false' END
+  whole:
+    whole: "{0}"
+  exact:
+    unbounded_text: CAST({0} AS CHAR)
+  real:
+    # A float is printed with six digits, which may be too few to tell it from the next.
+    text: IF(CAST(CAST({0} AS CHAR) AS FLOAT) = {0}, CAST({0} AS CHAR), CAST(CAST({0} AS DOUBLE) AS CHAR))
+  double:
+    whole: CAST({0} AS SIGNED)
+    decimal: CAST({0} AS {type})
+  time:
+    text: trim(TRAILING '.' FROM trim(TRAILING '0' FROM CAST(CAST({0} AS TIME(6)) AS CHAR)))
+    coarse_time: CAST({$rounded} AS {type})
+    time: CAST({0} AS {type})
+  timestamptz:
+    text: concat({$timestamp}, '+00')
+  moment:
+    text: "{$timestamp}"
+    coarse_moment: CAST({$rounded} AS {type})
   blob:
-    text: CONCAT('\\x', lower(hex({0})))
+    text: concat('\\x', lower(hex({0})))
+
+# These keep the value, but not always Weir's spelling of it, so expressions do them on the embedded engine.
+convert_differs:
+  float:
+    text: true
+    decimal_text: true
+  real:
+    exact: true
+  text:
+    decimal_text: true
+    float: true
+  decimal_text:
+    float: true
+    decimal_text: true

@@ -60,8 +60,15 @@ columns:
     CASE WHEN weir_fits({0}, '{portable}', '{portable}', false) THEN weir_convert({0}, '{portable}', '{portable}')
     ELSE {0} END
   read_loose: "{0} COLLATE BINARY"
+  # Numeric affinity would turn a wide decimal into a double, and lose digits.
+  write_native:
+    decimal_text: >-
+      CASE WHEN weir_fits({0}, 'text', 'bigint', false) THEN weir_convert({0}, 'text', 'bigint')
+      WHEN weir_decimal_key({0}) = weir_decimal_key(weir_convert(weir_convert({0}, 'text', 'double'), 'double', 'text'))
+      THEN weir_convert({0}, 'text', 'double')
+      ELSE weir_fail('"' || {0} || '" has more digits than SQLite keeps in a numeric column') END
 
-# SQLite's own reading of digits can be off by the last bit; a division is exact.
+# SQLite's own reading of a float's digits can be off by the last bit.
 literals:
   boolean: "{1.raw}"
   whole: "{1.raw}"
@@ -73,23 +80,41 @@ literals:
 nulls: "NULL"
 
 fits:
-  whole:
-    decimal_text: none
   decimal:
-    float: always
+    whole: "{$fits}"
+    decimal: "{$fits}"
   moment:
-    date: none
+    date: substr({0}, 12) IN ('00:00:00', '00:00:00+00')
+
+fits_rounded:
+  decimal:
+    decimal: abs(weir_round({0}, {scale})) < {limit}
+  double:
+    decimal: abs(weir_round({0}, {scale})) < {limit}
 
 convert:
+  boolean:
+    integer: "{0}"
   whole:
     whole: "{0}"
     decimal: "{0}"
     double: CAST({0} AS REAL)
     text: CAST({0} AS TEXT)
+  decimal:
+    decimal: weir_round({0}, {scale})
+    double: CAST({0} AS REAL)
   exact:
     number: "{$convert}"
+  float:
+    float: "{$convert}"
   real:
     double: "{0}"
+  decimal_text:
+    text: "{0}"
+    unbounded_text: "{0}"
+  date:
+    timestamp: "{0} || ' 00:00:00'"
+    timestamptz: "{0} || ' 00:00:00+00'"
   dated:
     dated: "{$convert}"
     text: "{0}"
@@ -100,9 +125,12 @@ convert_raises:
   whole:
     whole: false
     decimal: false
+  decimal:
+    decimal: false
   any:
     text: false
     any: true
 
 snippets:
+  fits: weir_fits({0}, '{0.portable}', '{portable}', false)
   convert: weir_convert({0}, '{0.portable}', '{portable}')

@@ -59,45 +59,65 @@ zeros:
   uuid: 00000000-0000-0000-0000-000000000000
   any: 0
 
-# What base/convert.h reads. <name> stands for another pattern.
+# What base/convert.h reads, for servers that must check text themselves. <name> stands for another pattern.
 patterns:
   anchored: ^(?:{0})$
+  boolean: 'true|false|t|f|yes|no|y|n|on|off|1|0'
   mantissa: '[+-]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)'
-  number: ' *<mantissa>(?:[eE][+-]?[0-9]{1,3})? *'
+  number: '<mantissa>(?:[eE][+-]?0*[0-9]{1,3})?'
+  not_finite: '[+-]?(?:nan|inf|infinity)'
+  year: '(?!0000)[0-9]{4}'
   leap_year: '[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00'
-  month_and_day: '(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31'
-  day: '(?!0000)[0-9]{4}-<month_and_day>|<leap_year>-02-29'
-  clock: '(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,6}0{0,3})?)?'
-  date: ' *<day>(?:[ T]00:00(?::00(?:[.]0{1,9})?)?)? *'
-  time: ' *<clock> *'
-  timestamp: ' *<day>(?:[ T]<clock>)? *'
-  uuid: ' *[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} *'
+  any_month: '(?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|1[0-9]|2[0-8])'
+  long_month: '(?:0?[13-9]|1[0-2])[-/.](?:29|30)|(?:0?[13578]|1[02])[-/.]31'
+  packed_day: '(?:0[1-9]|1[0-2])(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])(?:29|30)|(?:0[13578]|1[02])31'
+  day: '<year>(?:[-/.](?:<any_month>|<long_month>)|<packed_day>)|<leap_year>(?:[-/.]0?2[-/.]29|0229)'
+  clock: '(?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,6}0*)?)?'
+  utc: ' ?(?:Z|z|UTC|[+-]00(?::?00)?)'
+  zone: '<utc>| ?[+-](?:0[0-9]|1[0-5])(?::?[0-5][0-9])?'
+  date: '<day>(?:[ T]0?0:00(?::00(?:[.]0+)?)?<utc>?)?'
+  time: '<clock><utc>?'
+  timestamp: '<day>(?:[ T]<clock><zone>?)?'
+  bare_uuid: '[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-fA-F]{32}'
+  uuid: '<bare_uuid>|[{]<bare_uuid>[}]'
   blob: '\\x(?:[0-9a-fA-F]{2})*'
 
 fits:
+  boolean:
+    whole: always
+    number: via integer
+    decimal_text: via integer
   whole:
     whole: "{0} BETWEEN {min} AND {max}"
     decimal: "{0} > -{limit} AND {0} < {limit}"
-    float: always
   decimal:
     whole: "{0} = round({0}, 0) AND {0} BETWEEN {min} AND {max}"
     decimal: "{0} = round({0}, {scale}) AND {0} > -{limit} AND {0} < {limit}"
+  exact:
+    boolean: "{0} IN (0, 1)"
   text:
     varchar: char_length({0}) <= {size}
+    blob: always
   moment:
     date: "{0} = CAST({0} AS DATE)"
 
 fits_rounded:
-  decimal: abs(round({0}, {scale})) < {limit}
+  decimal:
+    decimal: abs(round({0}, {scale})) < {limit}
 
 convert:
+  boolean:
+    integer: CAST({0} AS {type})
+    number: via integer
+    decimal_text: via integer
   exact:
+    boolean: "{0} <> 0"
     number: CAST({0} AS {type})
-  real:
-    double: CAST({0} AS {type})
+  float:
+    float: CAST({0} AS {type})
   dated:
     dated: CAST({0} AS {type})
   unknown: CAST({0} AS {type})
 
 # {0} is the value, {1} whether it fits, {2} the conversion.
-checked_cast: CASE WHEN {0} IS NULL THEN NULL WHEN {1} THEN {2} WHEN {$misfit} THEN NULL END
+checked_cast: CASE WHEN {1} THEN {2} WHEN {0} IS NULL THEN NULL WHEN {$misfit} THEN NULL END

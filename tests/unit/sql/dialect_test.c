@@ -42,7 +42,7 @@ static void test_reads_types(void)
         {"postgresql", "character varying(20)", "varchar(20)", NULL},
         {"postgresql", "character varying", "text", NULL},
         {"postgresql", "numeric", "decimal", NULL},
-        {"postgresql", "numeric(5,-2)", "decimal", NULL},
+        {"postgresql", "numeric(5,-2)", "decimal(7,0)", NULL},
         {"postgresql", "timestamp(3) with time zone", "timestamptz(3)", NULL},
         {"postgresql", "numeric(10,2)[]", "text", "postgresql"},
         {"mysql", "tinyint(1)", "boolean", NULL},
