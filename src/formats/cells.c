@@ -54,7 +54,8 @@ void cells_reject(Batch *batch, int64_t line, Text record, const char *format, .
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text = g_utf8_make_valid(record.length ? record.data : "", (gssize)MIN(record.length, RECORD_SHOWN));
+    g_autofree char *text =
+        g_utf8_make_valid(record.length ? record.data : "", (gssize)MIN(record.length, RECORD_SHOWN));
     Reject *reject = batch_alloc(batch, sizeof *reject);
     *reject = (Reject){.kind = REJECT_UNREADABLE,
                        .message = batch_keep(batch, message, strlen(message)).data,
@@ -62,6 +63,14 @@ void cells_reject(Batch *batch, int64_t line, Text record, const char *format, .
                        .line = line,
                        .text = batch_keep(batch, text, strlen(text)).data};
     list_add(batch->rejects, reject);
+}
+
+void cells_reject_no_data(Batch *batch, int64_t line, Text record, const char *what)
+{
+    cells_reject(
+        batch, line, record,
+        "the row seems to hold %s, not data: remove it, or give the datastore `header: true` to read every row as data",
+        what);
 }
 
 static int64_t line_of(const Batch *batch, size_t row)
@@ -137,7 +146,8 @@ static Text misfit_text(const Pass *pass, Type type, Text cell, const Spelling *
 {
     Text digits;
     Vector unbounded = {.type = TYPE_OF(TYPE_DECIMAL), .values = &digits};
-    bool respelled = type_is_number(type) && (spelling->format || spelling->decimal_mark == ',' || memchr(cell.data, ',', cell.length));
+    bool respelled = type_is_number(type) &&
+                     (spelling->format || spelling->decimal_mark == ',' || memchr(cell.data, ',', cell.length));
     return respelled && !value_from_text(pass->batch, &unbounded, 0, cell, spelling) ? digits : cell;
 }
 
@@ -154,7 +164,8 @@ static Text as_json(const Pass *pass, size_t row)
 
 static bool is_blank(const Pass *pass, Type type, size_t row)
 {
-    bool keeps_blanks = type.kind == TYPE_TEXT || type.kind == TYPE_BLOB || (type.kind == TYPE_JSON && origin_of(pass, row) == CELL_STRING);
+    bool keeps_blanks = type.kind == TYPE_TEXT || type.kind == TYPE_BLOB ||
+                        (type.kind == TYPE_JSON && origin_of(pass, row) == CELL_STRING);
     return !keeps_blanks && text_trimmed(VECTOR_AT(pass->cells, Text, row)).length == 0;
 }
 
@@ -233,7 +244,11 @@ static void fill_place(const Pass *pass, int slot)
             continue;
         }
         char digits[VALUE_TEXT_MAX];
-        Text text = slot == SLOT_FILE ? file : batch_keep(pass->batch, digits, (size_t)g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, line_of(below, row)));
+        Text text =
+            slot == SLOT_FILE
+                ? file
+                : batch_keep(pass->batch, digits,
+                             (size_t)g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, line_of(below, row)));
         if (value_from_text(pass->batch, vector, row, text, NULL))
             batch_add_misfit(pass->batch, pass->index, row, text.data, text.length);
     }
@@ -340,7 +355,11 @@ Source *cells_read(CellsOpen open, const FileSet *files, const GPtrArray *column
         return NULL;
     }
     Typed *typed = g_new0(Typed, 1);
-    typed->source = (Source){.columns = columns, .next = typed_next, .progress = typed_progress, .remarks = typed_remarks, .free = typed_free};
+    typed->source = (Source){.columns = columns,
+                             .next = typed_next,
+                             .progress = typed_progress,
+                             .remarks = typed_remarks,
+                             .free = typed_free};
     g_autoptr(Source) source = &typed->source;
     typed->files = *files;
     typed->stored = g_ptr_array_new();

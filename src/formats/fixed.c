@@ -291,18 +291,15 @@ static bool write_header(TextWriter *writer, const Lines *lines, const FileOptio
 
 static FileWriter *start_file(const char *path, const char *previous, bool append, const Table *table, GError **error)
 {
-    g_autoptr(TextFile) old = NULL;
-    if (!text_writer_open_previous(previous, append, table, &old, error))
-        return NULL;
-    Arena *arena = arena_new();
-    g_autoptr(TextWriter) writer = text_writer_new(arena, path, table, old, error);
+    g_autoptr(TextWriter) writer = text_writer_open(path, previous, append, table, error);
     if (!writer)
         return NULL;
+    Arena *arena = text_writer_arena(writer);
     Lines *lines = ARENA_NEW(arena, Lines);
-    *lines = (Lines){table->file.path, old ? text_file_line_break(old) : "\n", table->file.null, arena_list(arena)};
+    *lines = (Lines){table->file.path, text_writer_line_break(writer), table->file.null, arena_list(arena)};
     if (!lay_out(arena, lines, table, error) ||
-        !(old ? text_writer_copy_lines(writer, old, lines->line_break, table->columns->len == 1, error)
-              : write_header(writer, lines, &table->file, error)))
+        !(text_writer_previous(writer) ? text_writer_copy_lines(writer, table->columns->len == 1, error)
+                                       : write_header(writer, lines, &table->file, error)))
         return NULL;
     return text_writer_start(g_steal_pointer(&writer), &(RowPrinter){.print = print_rows, .data = lines});
 }

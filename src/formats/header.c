@@ -43,7 +43,8 @@ GPtrArray *header_names(Arena *arena, const GPtrArray *cells)
 /* In one case and one Unicode form, without what parts its words. A sign before them counts: _id is not id. */
 static char *loose_name(const char *name)
 {
-    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL_COMPOSE);
+    enum { LONGEST_NAME = 1024 };
+    g_autofree char *normal = strlen(name) > LONGEST_NAME ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_ALL_COMPOSE);
     GString *loose = g_string_new(NULL);
     for (const char *at = normal; at && *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);

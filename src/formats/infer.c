@@ -82,7 +82,7 @@ static bool infer_freely(CellsOpen open, Arena *arena, const FileSet *files, con
             evidence_merge(&evidence, &more);
         }
         column->type = type_from(&evidence);
-        if (type_is_dated(column->type) && !column->format && !options->date_format)
+        if (column->type.kind == TYPE_DATE && !column->format && !options->date_format)
             column->format = survey_date_mask(survey, arena, column_index);
     }
     return true;

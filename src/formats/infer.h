@@ -4,6 +4,6 @@
 #include "formats/cells.h"
 
 /* Format.infer, for a format that has a CellsOpen: gives each TYPE_UNKNOWN column of `columns` a type, as
- * Catalog.infer describes, and a `format` where the files show the order of day and month. A spelling that stays in
- * doubt is no error here, but when the column is read. */
+ * Catalog.infer describes, and one of dates a `format` where the files show the order of day and month. A spelling that
+ * stays in doubt is no error here, but when the column is read. */
 bool cells_infer(CellsOpen open, Arena *arena, const FileSet *files, GPtrArray *columns, GError **error);

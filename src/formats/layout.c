@@ -154,6 +154,9 @@ static Title judge_title(const GPtrArray *rows, size_t first, size_t row)
     if (filled < fullest + !gap || (fullest > TITLE_CELLS_MAX && !narrow) || !is_all_text(header) ||
         !has_rows_below(rows, row))
         return TITLE_NO;
+    /* A header that only leaves its first column unnamed, as those of data frames do. */
+    if (!narrow && !gap && !cell_at(rows->pdata[first], 0).length && fullest + 1 == header->len)
+        return TITLE_NO;
     Votes votes = compare(rows, row, row);
     bool heads_values = votes.unlike || votes.years > 1;
     for (size_t above = first; above < row && !narrow; above++)
@@ -162,7 +165,7 @@ static Title judge_title(const GPtrArray *rows, size_t first, size_t row)
     if (filled == fullest)
         return heads_values && !compare(rows, first, first).alike && (filled > 1 || row == first + 2) ? TITLE_YES
                                                                                                       : TITLE_NO;
-    if (heads_values || (gap && narrow) || (fullest == 1 && (gap || header->len > 2 || !narrow)))
+    if (heads_values || (gap && narrow) || (fullest == 1 && (gap || header->len > 2)))
         return TITLE_YES;
     return fullest == 1 ? TITLE_MAYBE : TITLE_NO;
 }
@@ -174,7 +177,7 @@ static Heading guess(const GPtrArray *rows, size_t first, bool may_have_title)
         size_t filled = row_filled(rows->pdata[row]);
         Title title = filled ? judge_title(rows, heading.header, row) : TITLE_NO;
         if (title == TITLE_MAYBE) {
-            heading.doubt = "cannot tell whether this line is a title, or the header of a single column";
+            heading.doubt = "cannot tell whether this line is a title or the header";
             heading.hint =
                 "give the datastore `skip` for a title, or `header: true` (with weir copy: --skip, --header)";
             return heading;

@@ -52,8 +52,7 @@ char *print_scaled(char *out, Int128 value, int scale)
     char *end = print_digits(out, value < 0 ? -(UInt128)value : (UInt128)value, scale + 1);
     if (scale == 0)
         return end;
-    for (int i = 0; i < scale; i++)
-        end[-i] = end[-i - 1];
+    memmove(end - scale + 1, end - scale, (size_t)scale);
     end[-scale] = '.';
     return end + 1;
 }

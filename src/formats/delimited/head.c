@@ -13,7 +13,7 @@ typedef struct {
     double regularity; /* the share of the rows below it that are as wide, and well quoted */
     size_t bad_quotes;
     bool quotes_all; /* its header and its rows: there "" is all that a missing value can be */
-    bool any_filled;
+    bool any_filled, too_wide;
 } Reading;
 
 static const char *spelled_out(const char *delimiter)
@@ -38,6 +38,12 @@ bool punctuation_given(Arena *arena, const Table *table, const char *path, Punct
     return true;
 }
 
+bool fail_too_wide(const char *label, int64_t line, GError **error)
+{
+    return fail(error, "%s:%" G_GINT64_FORMAT ": there are more than %d columns, which is the limit", label, line,
+                COLUMNS_MAX);
+}
+
 bool fail_unclosed_quote(const char *label, int64_t line, GError **error)
 {
     fail(error, "%s:%" G_GINT64_FORMAT ": a quote in the record that starts here is not closed", label, line);
@@ -56,7 +62,7 @@ static bool is_all_quoted(const Fields *fields, size_t record)
 static void read_rows(Arena *arena, Reading *reading, Text text)
 {
     g_auto(Fields) fields = {0};
-    fields_scan(&fields, &reading->punctuation, text, HEAD_ROWS);
+    reading->too_wide = !fields_scan(&fields, &reading->punctuation, text, HEAD_ROWS);
     reading->rows = arena_list(arena);
     reading->ends = arena_alloc(arena, (fields.records + 1) * sizeof(uint32_t));
     reading->bad_quotes = 0;
@@ -232,8 +238,7 @@ static bool name_columns(Arena *arena, DelimitedLayout *layout, const Reading *r
     const GPtrArray *header = reading->rows->pdata[reading->heading.header];
     guint width = settle_width(layout, reading);
     if (width > COLUMNS_MAX)
-        return fail(error, "%s:%" G_GINT64_FORMAT ": there are more than %d columns, which is the limit", label,
-                    layout->header_line, COLUMNS_MAX);
+        return fail_too_wide(label, layout->header_line, error);
     if (model && !reading->heading.has_header) {
         layout->names = columns_names(arena, model);
         layout->header_fields = model->len;
@@ -255,6 +260,8 @@ static void skip_rows(TextFile *file, const Reading *reading, size_t from, size_
 
 static bool check_reading(const Reading *reading, const TextFile *file, Text head, GError **error)
 {
+    if (reading->too_wide && !reading->rows->len)
+        return fail_too_wide(file->label, file->line, error);
     if (!reading->any_filled && head.length && !reading->rows->len)
         return fail_unclosed_quote(file->label, file->line, error);
     if (!reading->any_filled)
@@ -281,6 +288,13 @@ DelimitedLayout *head_read(Arena *arena, TextFile *file, const Table *table, con
     Text head;
     if (!widen_to_rows(file, &usual, layout, &head, error))
         return NULL;
+    if (!head.length && model && table->file.header == HEADER_NO) {
+        *layout = (DelimitedLayout){.punctuation = usual,
+                                    .names = columns_names(arena, model),
+                                    .header_fields = model->len,
+                                    .row_fields = model->len};
+        return layout;
+    }
     g_autoptr(Arena) scratch = arena_new();
     Reading reading =
         known ? read_with(scratch, usual, head, table, model) : choose_reading(scratch, usual, head, table, model);

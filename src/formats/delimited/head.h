@@ -24,4 +24,5 @@ bool punctuation_given(Arena *arena, const Table *table, const char *path, Punct
 /* Moves the file's window to the first row. `model` is NULL, or the columns to look for. */
 DelimitedLayout *head_read(Arena *arena, TextFile *file, const Table *table, const GPtrArray *model, GError **error);
 
+bool fail_too_wide(const char *label, int64_t line, GError **error);
 bool fail_unclosed_quote(const char *label, int64_t line, GError **error);

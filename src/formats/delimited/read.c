@@ -98,14 +98,6 @@ static Quoting take_quoting(const Fields *fields, size_t record, guint *suspect)
     return *suspect > first ? fields_quoting(fields, record) : QUOTING_GOOD;
 }
 
-static void reject_as_no_data(Batch *batch, int64_t line, Text record, const char *what)
-{
-    cells_reject(
-        batch, line, record,
-        "the row seems to hold %s, not data: remove it, or give the datastore `header: true` to read every row as data",
-        what);
-}
-
 static void leave_out_totals(Chunk *chunk, const Scratch *scratch)
 {
     Batch *batch = chunk->batch;
@@ -115,7 +107,7 @@ static void leave_out_totals(Chunk *chunk, const Scratch *scratch)
     size_t last = batch->rows - 1;
     if (row_holds_totals(fields_strings(&scratch->fields, arena, scratch->kept[last]),
                          fields_strings(&scratch->fields, arena, scratch->kept[last - 1]))) {
-        reject_as_no_data(batch, batch->lines[last], chunk->records[last], "totals");
+        cells_reject_no_data(batch, batch->lines[last], chunk->records[last], "totals");
         batch->rows--;
     }
 }
@@ -136,7 +128,7 @@ static bool choose_rows(Chunk *chunk, Scratch *scratch, GError **error)
         if (is_blank(layout, fields, record, text)) {
             chunk->blank_lines++;
         } else if (record == 0 && chunk->first && layout->has_units) {
-            reject_as_no_data(batch, line, text, "units");
+            cells_reject_no_data(batch, line, text, "units");
         } else if (quoting == QUOTING_UNCLEAR) {
             cells_reject(batch, line, text, "a quote inside a quoted field is not doubled");
         } else if (!has_right_width(layout, fields, record)) {
@@ -182,8 +174,7 @@ static bool parse_chunk(Chunk *chunk, GError **error)
         scratch->kept = g_new(uint32_t, batch->capacity);
     }
     if (!fields_scan(&scratch->fields, &layout->punctuation, chunk->text, batch->capacity))
-        return fail(error, "%s:%" G_GINT64_FORMAT ": a row near this line has more than %d fields, which is the limit",
-                    batch->file, chunk->line + (int64_t)scratch->fields.records, COLUMNS_MAX);
+        return fail_too_wide(batch->file, chunk->line + (int64_t)scratch->fields.records, error);
     if (!choose_rows(chunk, scratch, error))
         return false;
     leave_out_totals(chunk, scratch);

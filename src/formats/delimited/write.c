@@ -122,7 +122,7 @@ static bool follow_spellings(Arena *arena, Lines *lines, const Table *table, con
 static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const Table *table, TextFile *old,
                           GError **error)
 {
-    lines->line_break = text_file_line_break(old);
+
     DelimitedLayout *layout = head_read(arena, old, table, table->columns, error);
     if (!layout || !delimited_find_columns(arena, layout, table->columns, old->label, error))
         return false;
@@ -135,7 +135,7 @@ static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const 
     for (guint i = 0; i < table->columns->len; i++)
         lines->fields[layout->positions[i]] = field_of(table, i);
     return follow_spellings(arena, lines, table, old, error) &&
-           text_writer_copy_lines(writer, old, lines->line_break, lines->count == 1, error);
+           text_writer_copy_lines(writer, lines->count == 1, error);
 }
 
 static bool plain_is_safe(const Lines *lines)
@@ -148,15 +148,13 @@ static bool plain_is_safe(const Lines *lines)
 
 FileWriter *delimited_write(const char *path, const char *previous, bool append, const Table *table, GError **error)
 {
-    g_autoptr(TextFile) old = NULL;
-    if (!text_writer_open_previous(previous, append, table, &old, error))
-        return NULL;
-    Arena *arena = arena_new();
-    g_autoptr(TextWriter) writer = text_writer_new(arena, path, table, old, error);
+    g_autoptr(TextWriter) writer = text_writer_open(path, previous, append, table, error);
     if (!writer)
         return NULL;
+    Arena *arena = text_writer_arena(writer);
+    TextFile *old = text_writer_previous(writer);
     Lines *lines = ARENA_NEW(arena, Lines);
-    *lines = (Lines){.label = table->file.path, .line_break = "\n", .null = table->file.null};
+    *lines = (Lines){.label = table->file.path, .line_break = text_writer_line_break(writer), .null = table->file.null};
     if (!punctuation_given(arena, table, table->file.path, &lines->punctuation, error) ||
         !(old ? continue_file(arena, writer, lines, table, old, error)
               : start_anew(arena, writer, lines, table, error)))

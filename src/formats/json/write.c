@@ -44,22 +44,20 @@ static Records *records_new(Arena *arena, const Table *table, bool array, const 
 
 FileWriter *json_write(const char *path, const char *previous, bool append, const Table *table, GError **error)
 {
-    g_autoptr(TextFile) old = NULL;
-    Shape shape = path_has_extension(table->file.path, "json") ? SHAPE_ARRAY : SHAPE_LINES;
-    if (!text_writer_open_previous(previous, append, table, &old, error))
-        return NULL;
-    const char *line_break = old ? text_file_line_break(old) : "\n";
-    if (old && !json_find_shape(old, &shape, error))
-        return NULL;
-    Arena *arena = arena_new();
-    g_autoptr(TextWriter) writer = text_writer_new(arena, path, table, old, error);
+    g_autoptr(TextWriter) writer = text_writer_open(path, previous, append, table, error);
     if (!writer)
         return NULL;
+    Arena *arena = text_writer_arena(writer);
+    TextFile *old = text_writer_previous(writer);
+    Shape shape = path_has_extension(table->file.path, "json") ? SHAPE_ARRAY : SHAPE_LINES;
+    if (old && !json_find_shape(old, &shape, error))
+        return NULL;
+    const char *line_break = text_writer_line_break(writer);
     bool array = shape == SHAPE_ARRAY;
     char last = '[';
     bool started = !old    ? text_writer_put(writer, text_from(array ? "[" : ""), error)
-                   : array ? text_writer_copy(writer, old, " \t\r\n", ']', &last, error)
-                           : text_writer_copy_lines(writer, old, line_break, false, error);
+                   : array ? text_writer_copy(writer, " \t\r\n", ']', &last, error)
+                           : text_writer_copy_lines(writer, false, error);
     if (!started)
         return NULL;
     const Records *records = records_new(arena, table, array, line_break);

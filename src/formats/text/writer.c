@@ -21,6 +21,8 @@ struct TextWriter {
     FileWriter base;
     Arena *arena;
     const char *label;
+    TextFile *previous;
+    const char *line_break;
     int file;
     const char *encoding; /* NULL for UTF-8 */
     bool gzip;
@@ -131,9 +133,9 @@ static size_t length_without(const GString *text, size_t length, const char *tri
     return length;
 }
 
-bool text_writer_copy(TextWriter *writer, const TextFile *file, const char *trimmed, char closer, char *last,
-                      GError **error)
+bool text_writer_copy(TextWriter *writer, const char *trimmed, char closer, char *last, GError **error)
 {
+    const TextFile *file = writer->previous;
     g_autoptr(Input) input = input_open(file->path, file->label, input_encoding(file->input), error);
     g_autoptr(GString) text = g_string_new(NULL);
     int64_t line = 1;
@@ -163,12 +165,11 @@ bool text_writer_copy(TextWriter *writer, const TextFile *file, const char *trim
     return true;
 }
 
-bool text_writer_copy_lines(TextWriter *writer, const TextFile *file, const char *line_break, bool keep_blank_lines,
-                            GError **error)
+bool text_writer_copy_lines(TextWriter *writer, bool keep_blank_lines, GError **error)
 {
     char last = '\0';
-    return text_writer_copy(writer, file, keep_blank_lines ? "\x1a" : "\r\n\x1a", 0, &last, error) &&
-           (last == file->newline || text_writer_put(writer, text_from(line_break), error));
+    return text_writer_copy(writer, keep_blank_lines ? "\x1a" : "\r\n\x1a", 0, &last, error) &&
+           (last == writer->previous->newline || text_writer_put(writer, text_from(writer->line_break), error));
 }
 
 static bool prepare_batch(void *data, int worker, const Batch *batch, GError **error)
@@ -230,6 +231,7 @@ void text_writer_free(TextWriter *writer)
         return;
     if (writer->file >= 0)
         close(writer->file);
+    text_file_free(writer->previous);
     arena_free(writer->arena);
 }
 
@@ -239,21 +241,38 @@ static void writer_free(FileWriter *base)
 }
 
 /* "UTF-16" would put a byte-order mark before every piece. True if the file starts with one. */
-static bool choose_encoding(TextWriter *writer, const Table *table, const TextFile *like)
+static bool choose_encoding(TextWriter *writer, const Table *table)
 {
+    const TextFile *like = writer->previous;
     const char *name = like ? input_encoding(like->input) : table->file.encoding;
     bool wide = name && (text_is_word(text_from(name), "UTF-16") || text_is_word(text_from(name), "UTF-32"));
     writer->encoding = wide ? arena_printf(writer->arena, "%sLE", name) : arena_strdup(writer->arena, name);
     return like ? input_has_byte_order_mark(like->input) : wide;
 }
 
-TextWriter *text_writer_new(Arena *arena, const char *path, const Table *table, const TextFile *like, GError **error)
+static bool open_previous(TextWriter *writer, const char *path, const Table *table, GError **error)
+{
+    g_autoptr(Input) input = input_open(path, writer->label, table->file.encoding, error);
+    g_autoptr(GString) start = g_string_new(NULL);
+    if (!input || !input_read(input, start, COPY_BYTES, error))
+        return false;
+    if (start->len < COPY_BYTES / 4 && strspn(start->str, "\r\n") == start->len)
+        return true;
+    writer->previous = text_file_open(path, writer->label, &table->file, error);
+    if (writer->previous)
+        writer->line_break = text_file_line_break(writer->previous);
+    return writer->previous != NULL;
+}
+
+TextWriter *text_writer_open(const char *path, const char *previous, bool append, const Table *table, GError **error)
 {
     static const char gzip_header[] = {0x1f, '\x8b', Z_DEFLATED, 0, 0, 0, 0, 0, 0, 3};
+    Arena *arena = arena_new();
     g_autoptr(TextWriter) writer = ARENA_NEW(arena, TextWriter);
     *writer = (TextWriter){.base = {writer_write, writer_finish, writer_free},
                            .arena = arena,
                            .label = arena_strdup(arena, table->file.path),
+                           .line_break = "\n",
                            .gzip = path_is_gzipped(table->file.path),
                            .own = piece_new(arena),
                            .file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
@@ -261,7 +280,9 @@ TextWriter *text_writer_new(Arena *arena, const char *path, const Table *table, 
         fail_to_write(writer, error);
         return NULL;
     }
-    bool has_mark = choose_encoding(writer, table, like);
+    if (previous && append && !open_previous(writer, previous, table, error))
+        return NULL;
+    bool has_mark = choose_encoding(writer, table);
     g_autofree char *trial = g_convert("", 0, writer->encoding ? writer->encoding : "UTF-8", "UTF-8", NULL, NULL, NULL);
     if (!trial) {
         fail_at(error, table->place, "there is no encoding named %s", writer->encoding);
@@ -279,16 +300,17 @@ FileWriter *text_writer_start(TextWriter *writer, const RowPrinter *printer)
     return &writer->base;
 }
 
-bool text_writer_open_previous(const char *previous, bool append, const Table *table, TextFile **file, GError **error)
+Arena *text_writer_arena(const TextWriter *writer)
 {
-    if (!previous || !append)
-        return true;
-    g_autoptr(Input) input = input_open(previous, table->file.path, table->file.encoding, error);
-    g_autoptr(GString) start = g_string_new(NULL);
-    if (!input || !input_read(input, start, COPY_BYTES, error))
-        return false;
-    if (start->len < COPY_BYTES / 4 && strspn(start->str, "\r\n") == start->len)
-        return true;
-    *file = text_file_open(previous, table->file.path, &table->file, error);
-    return *file != NULL;
+    return writer->arena;
+}
+
+TextFile *text_writer_previous(const TextWriter *writer)
+{
+    return writer->previous;
+}
+
+const char *text_writer_line_break(const TextWriter *writer)
+{
+    return writer->line_break;
 }
