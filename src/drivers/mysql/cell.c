@@ -127,6 +127,8 @@ static void store_integer(Batch *batch, guint column, size_t row, int64_t value,
         VECTOR_AT(vector, int16_t, row) = (int16_t)value;
     } else if (kind == TYPE_BOOLEAN && (value == 0 || value == 1)) {
         VECTOR_AT(vector, bool, row) = value;
+    } else if (type_equal(vector->type, DECIMAL_OF(20, 0))) {
+        VECTOR_AT(vector, Int128, row) = is_unsigned ? (Int128)(uint64_t)value : value;
     } else {
         char text[24];
         int length = g_snprintf(text, sizeof text, is_unsigned ? "%" G_GUINT64_FORMAT : "%" G_GINT64_FORMAT, value);
@@ -173,7 +175,8 @@ static void store_moment_as_text(Batch *batch, guint column, size_t row, const M
 static void store_moment(Batch *batch, guint column, size_t row, const MYSQL_TIME *moment)
 {
     Vector *vector = &batch->vectors[column];
-    TypeKind kind = vector->type.coarse && moment->second_part ? TYPE_UNKNOWN : vector->type.kind;
+    static const unsigned TICKS[] = {1, 10, 100, 1000, 10000, 100000, 1000000};
+    TypeKind kind = moment->second_part % TICKS[vector->type.coarse] ? TYPE_UNKNOWN : vector->type.kind;
     int64_t time =
         ((moment->hour * INT64_C(60) + moment->minute) * 60 + moment->second) * G_USEC_PER_SEC + moment->second_part;
     bool dated = g_date_valid_dmy(moment->day, moment->month, moment->year);

@@ -53,21 +53,30 @@ static const char *with_tables(Arena *arena, const char *query, const char *tabl
     return sql->str;
 }
 
-/* A schema's name is taken as it is spelled, and else as the server would fold it. */
+/* Without a schema, what a name alone would mean: the tables along the search path. */
 static const char *schema_condition(Arena *arena, const Dialect *dialect, const Schema *schema)
 {
     if (!schema->name)
-        return "(c.relnamespace = (select oid from pg_namespace where nspname = current_schema()))";
-    return arena_printf(arena, "c.relnamespace = to_regnamespace(%s)",
-                        sql_string(arena, dialect, sql_identifier(arena, dialect, schema->name)));
+        return "c.relnamespace = any (array(select oid from pg_namespace where nspname = any (current_schemas(false))))"
+               " and pg_table_is_visible(c.oid)";
+    const char *name = sql_identifier(arena, dialect, schema->name);
+    return arena_printf(arena, "c.relnamespace = to_regnamespace(%s)", sql_string(arena, dialect, name));
+}
+
+char *pg_about_table(const Postgres *pg, const char *table, const char *what)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return g_strdup_printf("select %s from pg_class c where c.oid = to_regclass(%s)", what,
+                           sql_string(arena, pg->base.dialect, table));
 }
 
 GPtrArray *pg_tables(Connection *connection, Arena *arena, const Schema *schema, const char *only, GError **error)
 {
     const Dialect *dialect = connection->dialect;
+    /* A list leaves partitions out, because their rows are their table's. */
     const char *named = only ? arena_printf(arena, "lower(c.relname::text collate \"default\") = lower(%s)",
                                             sql_string(arena, dialect, only))
-                             : "true";
+                             : "not c.relispartition";
     const char *tables = arena_printf(arena, "c.relkind in ('r', 'p', 'v', 'm', 'f') and %s and %s",
                                       schema_condition(arena, dialect, schema), named);
     const char *constraints[] = {with_tables(arena, CONSTRAINTS, tables), NULL};

@@ -60,7 +60,7 @@ static PGresult *answer(Postgres *pg, bool sent, GError **error)
     return (sent && pg_flush(pg)) || pg_fail(pg, NULL, error) ? pg_finish(pg, error) : NULL;
 }
 
-/* Behind a pooler that lends a server for one transaction, only messages that end in one sync stay together. */
+/* A pipeline makes one round trip of the two requests. */
 PGresult *pg_shape(Postgres *pg, const char *sql, GError **error)
 {
     bool sent = PQenterPipelineMode(pg->link) && PQsendPrepare(pg->link, "", sql, 0, NULL) &&

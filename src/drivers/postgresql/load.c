@@ -6,11 +6,14 @@
 #include "drivers/result.h"
 #include "drivers/tabbed.h"
 
+#define DETOUR "pg_temp.weir_copy"
+
 typedef struct {
     Postgres *pg;
     Arena *arena;
     const char *into;
     const char *names;
+    bool detour;
     PGresult *shape;      /* of the columns that are filled */
     Wire *wires;          /* NULL for the text format */
     ValueWriter *writers; /* for the text format */
@@ -76,10 +79,36 @@ static bool put(Postgres *pg, const char *data, size_t length, GError **error)
     return true;
 }
 
+/* COPY refuses views and tables under row security, and passes rules by. There the rows go through INSERT. */
+static bool prepare_detour(Load *load, GError **error)
+{
+    g_autofree char *sql = pg_about_table(load->pg, load->into, "c.relhasrules or row_security_active(c.oid)");
+    g_autoptr(PGresult) result = pg_run(load->pg, sql, error);
+    load->detour = result && PQntuples(result) && *PQgetvalue(result, 0, 0) == 't';
+    if (!load->detour)
+        return result != NULL;
+    return pg_command(load->pg,
+                      arena_printf(load->arena,
+                                   "drop table if exists " DETOUR "; create table " DETOUR
+                                   " as select %s from %s with no data",
+                                   load->names, load->into),
+                      error);
+}
+
+static bool finish_detour(Load *load, GError **error)
+{
+    const char *sql =
+        arena_printf(load->arena, "insert into %s (%s) overriding system value table " DETOUR "; drop table " DETOUR,
+                     load->into, load->names);
+    return pg_command(load->pg, sql, error);
+}
+
 static bool start(Load *load, GError **error)
 {
-    const char *sql = arena_printf(load->arena, "copy %s (%s) from stdin%s", load->into, load->names,
-                                   load->wires ? " (format binary)" : "");
+    if (!prepare_detour(load, error))
+        return false;
+    const char *sql = arena_printf(load->arena, "copy %s (%s) from stdin%s", load->detour ? DETOUR : load->into,
+                                   load->names, load->wires ? " (format binary)" : "");
     return pg_start_copy(load->pg, sql, error) &&
            (!load->wires || put(load->pg, WIRE_HEADER, sizeof WIRE_HEADER - 1, error));
 }
@@ -93,7 +122,7 @@ static bool finish(Load *load, bool worked, int64_t *rows, GError **error)
     g_autoptr(PGresult) result = pg_finish(pg, worked ? error : NULL);
     if (result)
         *rows = pg_changed_rows(result);
-    return worked && result;
+    return worked && result && (!load->detour || finish_detour(load, error));
 }
 
 static bool encode_batch(void *data, int worker, const Batch *batch, GError **error G_GNUC_UNUSED)

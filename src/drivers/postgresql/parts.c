@@ -1,7 +1,5 @@
 #include "drivers/postgresql/parts.h"
 
-#include <string.h>
-
 enum {
     RANGE_SCANS_SINCE = 140000,
     MIN_PAGES = 2048, /* in a part: 16 MB, which outweighs opening a connection */
@@ -10,20 +8,13 @@ enum {
 
 #define IDENTITY "c.oid || ' ' || current_user"
 
-static char *about_table(const Postgres *pg, const char *table, const char *what)
-{
-    char *literal = PQescapeLiteral(pg->link, table, strlen(table));
-    char *sql = g_strdup_printf("select %s from pg_class c where c.oid = to_regclass(%s)", what, literal);
-    PQfreemem(literal);
-    return sql;
-}
-
 bool parts_plan(Parts *parts, Postgres *pg, Arena *arena, const char *table, int workers, GError **error)
 {
     /* Views have no pages, and other sessions cannot see a temporary table. */
-    g_autofree char *sql = about_table(pg, table,
-                                       "c.reltuples, case when c.relkind in ('r', 'm') and c.relpersistence <> 't' then"
-                                       " pg_relation_size(c.oid) / current_setting('block_size')::int8 end, " IDENTITY);
+    g_autofree char *sql =
+        pg_about_table(pg, table,
+                       "c.reltuples, case when c.relkind in ('r', 'm') and c.relpersistence <> 't' then"
+                       " pg_relation_size(c.oid) / current_setting('block_size')::int8 end, " IDENTITY);
     g_autoptr(PGresult) result = pg_run(pg, sql, error);
     if (!result || !PQntuples(result))
         return result != NULL;
@@ -64,7 +55,7 @@ Postgres *parts_join(const Parts *parts, const Postgres *pg)
     if (!other)
         return NULL;
     /* Behind a session that waits to alter the table, this one would wait for the first, and the first for this. */
-    g_autofree char *identify = about_table((Postgres *)other, parts->table, IDENTITY);
+    g_autofree char *identify = pg_about_table((Postgres *)other, parts->table, IDENTITY);
     g_autofree char *sql = g_strdup_printf("begin isolation level repeatable read; set transaction snapshot '%s';"
                                            "set local lock_timeout = 100; select from %s limit 0; %s",
                                            parts->snapshot, parts->table, identify);

@@ -144,9 +144,12 @@ static bool pg_execute(Connection *connection, const char *sql, int64_t *rows, G
         return false;
     PQsetSingleRowMode(pg->link); /* so that an unwanted result is not gathered in memory */
     g_autoptr(PGresult) result = pg_finish(pg, error);
-    if (result)
-        *rows = pg_changed_rows(result);
-    return result != NULL;
+    if (!result)
+        return false;
+    *rows = pg_changed_rows(result);
+    /* After a task's own COMMIT, what follows must not commit by itself. */
+    return !connection->in_transaction || PQtransactionStatus(pg->link) != PQTRANS_IDLE ||
+           pg_command(pg, "begin", error);
 }
 
 static Source *pg_query(Connection *connection, const QueryRequest *request, GError **error)

@@ -12,9 +12,9 @@ typedef struct {
     Connection base;
     PGconn *link;
     char *version;
-    bool abandoned;      /* nobody wants the running statement's result */
-    bool committing;     /* a commit is never interrupted, so that its outcome is known */
-    bool input_is_fresh; /* the last wait read from the socket without sleeping */
+    bool abandoned;       /* nobody wants the running statement's result */
+    bool committing;      /* a commit is never interrupted, so that its outcome is known */
+    bool input_is_fresh;  /* the last wait read from the socket without sleeping */
     int64_t cancel_first; /* when the server was first and last asked to stop this statement; 0 if never */
     int64_t cancel_last;
 } Postgres;
@@ -57,4 +57,7 @@ bool pg_pass_through(Connection *connection, const LoadRequest *request, Source 
                      GError **error);
 
 /* catalog.c */
+
+/* A query for `what` of the row c in pg_class of a table, whose name is quoted. Free with g_free. */
+char *pg_about_table(const Postgres *pg, const char *table, const char *what);
 GPtrArray *pg_tables(Connection *connection, Arena *arena, const Schema *schema, const char *only, GError **error);
