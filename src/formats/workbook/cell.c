@@ -21,6 +21,8 @@ bool cell_is_blank(Cell cell)
 
 CellFormat cell_format_built_in(uint32_t id)
 {
+    if (id == 49)
+        return (CellFormat){.shows = SHOWS_TEXT};
     if (id == 22)
         return (CellFormat){.shows = SHOWS_DATE_AND_TIME};
     if (id == 46 || id == 79)
@@ -76,7 +78,9 @@ CellFormat cell_format_parse(Text code)
     while (zeros < code.length && code.data[zeros] == '0')
         zeros++;
     if (zeros == code.length && zeros > 1 && zeros <= MOST_ZEROS)
-        return (CellFormat){.zeros = (uint8_t)zeros};
+        return (CellFormat){.shows = SHOWS_TEXT, .zeros = (uint8_t)zeros};
+    if (code.length == 1 && code.data[0] == '@')
+        return (CellFormat){.shows = SHOWS_TEXT};
     return (CellFormat){.shows = shown_by(code)};
 }
 
@@ -247,16 +251,19 @@ static bool is_canonical(Text text)
     return at == end;
 }
 
+/* A whole number in a format of zeros alone is a code, such as a postal one. */
 static Cell padded(Cell cell, size_t width, CellBuffer *buffer)
 {
-    if (cell.text.length >= width)
+    if (!width)
         return cell;
     for (size_t i = 0; i < cell.text.length; i++)
         if (!g_ascii_isdigit(cell.text.data[i]))
             return cell;
+    if (cell.text.length >= width)
+        return (Cell){HOLDS_TEXT, cell.text};
     memmove(buffer->bytes + width - cell.text.length, cell.text.data, cell.text.length);
     memset(buffer->bytes, '0', width - cell.text.length);
-    return (Cell){HOLDS_NUMBER, {buffer->bytes, width}};
+    return (Cell){HOLDS_TEXT, {buffer->bytes, width}};
 }
 
 static double double_of(Text number, CellBuffer *buffer)
@@ -278,7 +285,7 @@ static double double_of(Text number, CellBuffer *buffer)
 
 Cell cell_from_digits(Text number, CellFormat format, bool from_1904, CellBuffer *buffer)
 {
-    if (format.shows != SHOWS_NUMBER) {
+    if (format.shows >= SHOWS_DATE) {
         Cell moment = moment_from(double_of(number, buffer), format.shows, from_1904, buffer);
         if (moment.kind != HOLDS_NOTHING)
             return moment;

@@ -25,7 +25,7 @@ typedef struct {
 /* True for a cell that shows nothing, or only white space. */
 bool cell_is_blank(Cell cell);
 
-typedef enum { SHOWS_NUMBER, SHOWS_DATE, SHOWS_DATE_AND_TIME, SHOWS_TIME, SHOWS_DURATION } Shows;
+typedef enum { SHOWS_NUMBER, SHOWS_TEXT, SHOWS_DATE, SHOWS_DATE_AND_TIME, SHOWS_TIME, SHOWS_DURATION } Shows;
 
 typedef struct {
     uint8_t shows; /* Shows */
@@ -34,6 +34,11 @@ typedef struct {
 
 CellFormat cell_format_built_in(uint32_t id);
 CellFormat cell_format_parse(Text code);
+/* From a workbook's list of CellFormat. A style that is not there is the general one. */
+static inline CellFormat cell_format_of(const GArray *formats, uint32_t style)
+{
+    return style < formats->len ? g_array_index(formats, CellFormat, style) : (CellFormat){0};
+}
 
 typedef struct {
     char bytes[64];

@@ -1,143 +1,130 @@
 #include "formats/workbook/grid.h"
 
-#include "formats/cells.h"
+/* Enough of a cell to tell what it is. */
+enum { SAMPLE_LENGTH = 1024 };
 
-enum { SAMPLE_ROWS = 100, MOST_TITLES = 30, FIRST_YEAR = 1900, LAST_YEAR = 2100 };
-
+/* The first rows, as layout.h takes them: one blank row stands for each gap. */
 typedef struct {
-    guint row;
-    guint first; /* the column of its first cell */
-    guint filled;
-    bool all_text;
-} Shape;
+    Arena *arena;
+    GArray *used; /* the columns that have a cell */
+    GPtrArray *rows;
+    guint numbers[HEAD_ROWS + 1];
+} Sample;
 
-static guint sample_shapes(const Sheet *sheet, guint skip, Shape *shapes)
+static const char *cell_string(Arena *arena, Cell cell)
 {
+    Text start = {cell.text.data, MIN(cell.text.length, SAMPLE_LENGTH)};
+    return start.length ? arena_strndup(arena, start.data, text_valid_length(start)) : "";
+}
+
+/* With `cells` NULL, a blank one. */
+static GPtrArray *row_strings(Arena *arena, const Cell *cells, const guint *places, guint count)
+{
+    GPtrArray *row = arena_list(arena);
+    for (guint i = 0; i < count; i++)
+        list_add(row, cells && cells[places[i]].kind < HOLDS_ERROR ? cell_string(arena, cells[places[i]]) : "");
+    return row;
+}
+
+static void add_sample_row(Sample *sample, const Cell *cells, guint number)
+{
+    sample->numbers[sample->rows->len] = number;
+    list_add(sample->rows, row_strings(sample->arena, cells, (const guint *)sample->used->data, sample->used->len));
+}
+
+static void take_sample(Sample *sample, const Sheet *sheet, guint skip)
+{
+    for (guint i = 0; i < sheet->width; i++)
+        if (sheet->reach[i].last_cell > skip)
+            g_array_append_val(sample->used, i);
     g_auto(SheetCursor) cursor;
-    sheet_cursor_start(&cursor, sheet);
-    guint count = 0;
-    while (count < SAMPLE_ROWS && sheet_cursor_next(&cursor)) {
-        Shape shape = {.row = cursor.row, .all_text = true};
-        for (guint i = 0; i < cursor.length && cursor.row > skip; i++) {
-            if (cell_is_blank(cursor.cells[i]))
-                continue;
-            shape.first = shape.filled++ ? shape.first : i;
-            shape.all_text &= cursor.cells[i].kind == HOLDS_TEXT;
-        }
-        if (shape.filled)
-            shapes[count++] = shape;
-    }
-    return count;
-}
-
-/* A title is narrower than the table that starts soon below it: much narrower, or set apart by an empty row. */
-static bool is_title(const Shape *row, const Shape *end)
-{
-    const Shape *wider = row + 1;
-    while (wider < end && wider->filled <= row->filled)
-        wider++;
-    if (wider == end || wider - row > MOST_TITLES)
-        return false;
-    bool apart = wider->row > wider[-1].row + 1;
-    if (apart && wider->all_text)
-        return true;
-    bool lacks_corner = wider->filled == row->filled + 1 && row->first > wider->first;
-    if (lacks_corner || 2 * row->filled > wider->filled)
-        return false;
-    /* One row with a note at its side is not where a table starts. */
-    ptrdiff_t as_wide = 0;
-    for (const Shape *below = wider + 1; below < end; below++)
-        as_wide += below->filled > row->filled;
-    return wider + 1 == end ? wider->all_text && wider == row + 1 : 2 * as_wide >= end - (wider + 1);
-}
-
-static int64_t whole_number(Text text)
-{
-    char digits[8] = {0};
-    gint64 number = -1;
-    if (text.length < sizeof digits)
-        g_ascii_string_to_signed(memcpy(digits, text.data, text.length), 10, 0, G_MAXINT, &number, NULL);
-    return number;
-}
-
-/* Besides words, a header may hold a series behind its first word: years, numbers that count up, dates that rise. */
-static bool looks_like_header(const SheetCursor *cursor)
-{
-    guint words = 0, values = 0, years = 0;
-    const Cell *previous = NULL;
-    for (const Cell *cell = cursor->cells; cell < cursor->cells + cursor->length; cell++) {
-        words += cell->kind == HOLDS_TEXT;
-        if (cell->kind != HOLDS_NUMBER && cell->kind != HOLDS_MOMENT && cell->kind != HOLDS_BOOLEAN)
+    guint previous = 0;
+    for (sheet_cursor_start(&cursor, sheet); sample->rows->len < HEAD_ROWS && sheet_cursor_next(&cursor);) {
+        if (cursor.row <= skip || sheet_cursor_is_blank(&cursor))
             continue;
-        int64_t number = whole_number(cell->text);
-        bool is_year = number >= FIRST_YEAR && number <= LAST_YEAR;
-        bool follows =
-            !previous || is_year || (number > 0 && number == whole_number(previous->text) + 1) ||
-            (cell->kind == HOLDS_MOMENT && previous->kind == HOLDS_MOMENT &&
-             memcmp(previous->text.data, cell->text.data, MIN(previous->text.length, cell->text.length)) < 0);
-        if (!follows || (!words && !is_year))
-            return false;
-        values++;
-        years += is_year;
-        previous = cell;
+        if (previous && cursor.row > previous + 1)
+            add_sample_row(sample, NULL, previous + 1);
+        add_sample_row(sample, cursor.cells, previous = cursor.row);
     }
-    return values == years || values > 2;
 }
 
-static bool names_a_column(const GPtrArray *names, const Table *table)
+/* Under a header, columns without a cell are left out. Without one they count, from the first that is used. */
+static void name_columns(Arena *arena, Grid *grid, const Sheet *sheet, const Sample *sample)
 {
-    EACH(const Column, column, table->columns)
-        if (column->declared && header_find(names, column->name) >= 0)
-            return true;
-    return false;
-}
-
-static void name_columns(Arena *arena, Grid *grid, const SheetCursor *top)
-{
-    const Sheet *sheet = top->sheet;
+    const GPtrArray *top = sample->rows->pdata[grid->heading.header];
     GPtrArray *cells = arena_list(arena);
     grid->places = arena_alloc(arena, sheet->width * sizeof(guint));
-    for (guint i = 0; i < sheet->width; i++) {
-        Cell cell = top->cells[i];
-        bool used = sheet->reach[i].last_cell > top->row || !cell_is_blank(cell);
-        if (!used && (grid->has_header || !cells->len))
+    EACH(const char, cell, top) {
+        guint place = g_array_index(sample->used, guint, cell_index);
+        if (sheet->reach[place].last_cell <= grid->top_row && !text_trimmed(text_from(cell)).length)
             continue;
-        grid->places[cells->len] = i;
-        list_add(cells,
-                 grid->has_header && cell.text.length ? arena_strndup(arena, cell.text.data, cell.text.length) : "");
+        while (!grid->heading.has_header && cells->len && grid->places[cells->len - 1] + 1 < place) {
+            grid->places[cells->len] = grid->places[cells->len - 1] + 1;
+            list_add(cells, "");
+        }
+        grid->places[cells->len] = place;
+        list_add(cells, grid->heading.has_header ? arena_strdup(arena, cell) : "");
     }
     grid->names = header_names(arena, cells);
 }
 
+static guint find_totals(Arena *arena, const Grid *grid, const Sheet *sheet)
+{
+    g_auto(SheetCursor) cursor;
+    GPtrArray *above = NULL, *last = NULL;
+    guint above_row = 0, last_row = 0;
+    sheet_cursor_start(&cursor, sheet);
+    for (sheet_cursor_skip_to_tail(&cursor); sheet_cursor_next(&cursor);) {
+        if (sheet_cursor_is_blank(&cursor))
+            continue;
+        above = last;
+        above_row = last_row;
+        last = row_strings(arena, cursor.cells, grid->places, grid->names->len);
+        last_row = cursor.row;
+    }
+    return above_row >= grid->first_row && row_holds_totals(last, above) ? last_row : 0;
+}
+
 Grid grid_find(Arena *arena, const Sheet *sheet, const Table *table)
 {
-    Grid grid = {.names = arena_list(arena), .has_header = true, .first_row = SHEET_MAX_ROWS + 1};
-    Shape shapes[SAMPLE_ROWS];
-    guint count = sample_shapes(sheet, (guint)table->file.skip, shapes);
-    if (!count)
+    g_autoptr(Arena) scratch = arena_new();
+    g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(guint));
+    Sample sample = {.arena = scratch, .used = used, .rows = arena_list(scratch)};
+    Grid grid = {.names = arena_list(arena)};
+    take_sample(&sample, sheet, (guint)table->file.skip);
+    if (!sample.rows->len)
         return grid;
-    HeaderChoice choice = table->file.header;
-    while (!table->file.skip && choice != HEADER_NO && is_title(shapes + grid.titles, shapes + count))
-        grid.titles++;
 
-    g_auto(SheetCursor) top;
-    sheet_cursor_start(&top, sheet);
-    while (sheet_cursor_next(&top) && top.row != shapes[grid.titles].row)
-        continue;
-    name_columns(arena, &grid, &top);
-    if (choice == HEADER_NO ||
-        (choice == HEADER_FOUND && !looks_like_header(&top) && !names_a_column(grid.names, table))) {
-        grid.has_header = false;
-        name_columns(arena, &grid, &top);
-    }
-    grid.first_row = top.row + grid.has_header;
+    bool modelled = table->columns->len && ((const Column *)table->columns->pdata[0])->declared;
+    grid.heading = heading_find(sample.rows, &table->file, modelled ? table->columns : NULL);
+    size_t top = grid.heading.header;
+    grid.top_row = sample.numbers[top];
+    grid.first_row = grid.top_row + grid.heading.has_header;
+    for (size_t i = 0; i < top; i++)
+        grid.titles += row_filled(sample.rows->pdata[i]) > 0;
+    name_columns(arena, &grid, sheet, &sample);
+    if (table->file.header != HEADER_FOUND || !grid.names->len)
+        return grid;
+    if (grid.heading.has_header && !table->file.null && row_holds_units(sample.rows, top + 1))
+        grid.units_row = sample.numbers[top + 1];
+    grid.totals_row = find_totals(scratch, &grid, sheet);
     return grid;
+}
+
+bool grid_check(const Grid *grid, const char *file, const char *sheet, GError **error)
+{
+    if (!grid->names->len)
+        return fail(error, "%s: sheet %s is empty", file, sheet);
+    if (!grid->heading.doubt)
+        return true;
+    fail(error, "%s:%u: in sheet %s, %s", file, grid->top_row, sheet, grid->heading.doubt);
+    return error_hint(error, "%s", grid->heading.hint);
 }
 
 int grid_place(const Grid *grid, const Table *table, const char *column)
 {
     int index = header_find(grid->names, column);
-    if (index < 0 && !grid->has_header)
+    if (index < 0 && !grid->heading.has_header)
         index = columns_index(table->columns, column);
     return index >= 0 && (guint)index < grid->names->len ? (int)grid->places[index] : -1;
 }

@@ -1,17 +1,22 @@
 /* Where the table lies on a sheet: below its titles, and in the columns that are used. */
 #pragma once
 
+#include "formats/layout.h"
 #include "formats/workbook/sheet.h"
 
 typedef struct {
     GPtrArray *names;
     guint *places; /* for each name, its column on the sheet */
-    bool has_header;
-    guint first_row; /* the rows before it are titles and header */
+    Heading heading;
+    guint top_row;   /* the header's, or else the first of data */
+    guint first_row; /* of data */
     guint titles;
+    guint units_row, totals_row; /* rows among the data that seem to be none; or 0 */
 } Grid;
 
 /* By the table's options, and by the columns that a model gives it. A sheet without cells has no names. */
 Grid grid_find(Arena *arena, const Sheet *sheet, const Table *table);
+/* Fails where the sheet is empty, or its header is in doubt. */
+bool grid_check(const Grid *grid, const char *file, const char *sheet, GError **error);
 /* The column on the sheet for one of the table's, or -1. Without a header, a model's columns count by position. */
 int grid_place(const Grid *grid, const Table *table, const char *column);

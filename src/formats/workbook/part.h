@@ -4,7 +4,7 @@
 #include "base/batch.h"
 
 /* A part may inflate to PART_ALWAYS_FINE bytes, and beyond that to PART_MAX_RATIO times the size of its package. */
-enum { PART_ALWAYS_FINE = 256 * 1024 * 1024, PART_MAX_RATIO = 200, PACKAGE_MAX_PARTS = 65536 };
+enum { PART_ALWAYS_FINE = 256 * 1024 * 1024, PART_MAX_RATIO = 200, PACKAGE_MAX_PARTS = 20000 };
 
 typedef struct Part Part;
 

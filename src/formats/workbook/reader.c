@@ -44,14 +44,14 @@ static void close_file(Reader *reader)
 
 static bool place_columns(Reader *reader, const char *label, GError **error)
 {
-    if (!reader->grid.names->len)
-        return fail(error, "%s: sheet %s is empty", label, reader->chosen->name);
+    if (!grid_check(&reader->grid, label, reader->chosen->name, error))
+        return false;
     EACH(const Column, column, reader->cells.source.columns) {
         reader->places[column_index] = grid_place(&reader->grid, reader->files.table, column->name);
         if (reader->places[column_index] >= 0)
             continue;
-        fail(error, "%s:%u: sheet %s has no column %s", label, reader->grid.first_row - reader->grid.has_header,
-             reader->chosen->name, column->name);
+        fail(error, "%s:%u: sheet %s has no column %s", label, reader->grid.top_row, reader->chosen->name,
+             column->name);
         return error_suggest(error, column->name, reader->grid.names);
     }
     return true;
@@ -71,21 +71,13 @@ static bool open_next_file(Reader *reader, GError **error)
     if (!index && chosen->others)
         g_string_append_printf(reader->notes, "; read sheet %s and not %s (choose with `sheet`)", chosen->name,
                                chosen->others);
-    if (!index && !reader->grid.has_header && reader->files.table->file.header == HEADER_FOUND)
+    if (!index && !reader->grid.heading.has_header && reader->files.table->file.header == HEADER_FOUND)
         g_string_append_printf(reader->notes, "; took row %u for data (if it is the header, say `header: true`)",
                                reader->grid.first_row);
     if (place_columns(reader, file_label(&reader->files, index), error))
         return true;
     close_file(reader);
     return false;
-}
-
-static bool row_is_blank(const SheetCursor *cursor)
-{
-    for (guint i = 0; i < cursor->length; i++)
-        if (!cell_is_blank(cursor->cells[i]))
-            return false;
-    return true;
 }
 
 static const char *cell_address(const Reader *reader, Arena *arena, guint place)
@@ -102,20 +94,25 @@ static bool is_null_word(const Reader *reader, Text text)
     return word && strlen(word) == text.length && memcmp(word, text.data, text.length) == 0;
 }
 
-static void reject_row(Reader *reader, Batch *batch, const Column *column, guint place)
+static Text row_record(const Reader *reader, Arena *arena)
 {
-    g_autoptr(Arena) arena = arena_new();
     GString *record = arena_string(arena);
     for (guint i = 0; i < reader->grid.names->len; i++) {
         Text text = reader->cursor.cells[reader->grid.places[i]].text;
         g_string_append(record, i ? "," : "");
         g_string_append_len(record, text.length ? text.data : "", (gssize)text.length);
     }
+    return (Text){record->str, record->len};
+}
+
+static void reject_row(Reader *reader, Batch *batch, const Column *column, guint place)
+{
+    g_autoptr(Arena) arena = arena_new();
     Cell cell = reader->cursor.cells[place];
     const char *cause = cell.kind == HOLDS_ERROR
                             ? arena_printf(arena, "the error %.*s", (int)cell.text.length, cell.text.data)
                             : "a formula that was never calculated; open the workbook in Excel and save it";
-    cells_reject(batch, reader->cursor.row, (Text){record->str, record->len}, "%s: cell %s holds %s", column->name,
+    cells_reject(batch, reader->cursor.row, row_record(reader, arena), "%s: cell %s holds %s", column->name,
                  cell_address(reader, arena, place), cause);
 }
 
@@ -138,7 +135,17 @@ static bool settle_missing_values(Reader *reader, Batch *batch)
     return true;
 }
 
-/* Among numbers, a text may be a number that was typed in by hand. A column of texts alone is meant as text. */
+static bool holds_data(const Reader *reader, Batch *batch)
+{
+    guint row = reader->cursor.row;
+    if (row != reader->grid.units_row && row != reader->grid.totals_row)
+        return true;
+    g_autoptr(Arena) arena = arena_new();
+    cells_reject_no_data(batch, row, row_record(reader, arena), row == reader->grid.units_row ? "units" : "totals");
+    return false;
+}
+
+/* A text may be a number or date that was stored as text, unless its whole column has the format for text. */
 static CellOrigin origin_of(const Reader *reader, guint place, CellKind kind)
 {
     if (kind != HOLDS_TEXT)
@@ -165,7 +172,7 @@ static void add_row(Reader *reader, Worker *worker, const Cell *cells, guint lin
 static bool find_row(Reader *reader)
 {
     while (!reader->waiting && sheet_cursor_next(&reader->cursor))
-        reader->waiting = reader->cursor.row >= reader->grid.first_row && !row_is_blank(&reader->cursor);
+        reader->waiting = reader->cursor.row >= reader->grid.first_row && !sheet_cursor_is_blank(&reader->cursor);
     return reader->waiting;
 }
 
@@ -184,7 +191,7 @@ static bool fill_batch(Reader *reader, Worker *worker)
         reader->blank_rows += MAX(cursor->row, reader->next_row) - reader->next_row;
         reader->next_row = MAX(cursor->row + 1, reader->next_row);
         reader->waiting = false;
-        if (settle_missing_values(reader, batch))
+        if (holds_data(reader, batch) && settle_missing_values(reader, batch))
             add_row(reader, worker, cursor->cells, cursor->row);
     }
     return true;

@@ -26,11 +26,12 @@ void sheet_share(Sheet *sheet, Text text)
     sheet->shared.count++;
 }
 
-static void start_cell(Sheet *sheet, guint row, guint column, guint kind)
+static void start_cell(Sheet *sheet, guint row, guint column, guint kind, CellFormat format)
 {
     if (row != sheet->last_row) {
         if (sheet->rows++)
             spool_put_number(&sheet->cells, 0);
+        sheet->tail[(sheet->rows - 1) % SHEET_TAIL] = spool_position(&sheet->cells);
         spool_put_number(&sheet->cells, row);
         sheet->last_row = row;
     }
@@ -41,20 +42,20 @@ static void start_cell(Sheet *sheet, guint row, guint column, guint kind)
     }
     ColumnReach *reach = &sheet->reach[column];
     reach->last_cell = MAX(reach->last_cell, row);
-    if (kind == HOLDS_NUMBER || kind == HOLDS_BOOLEAN || kind == HOLDS_MOMENT)
+    if (format.shows != SHOWS_TEXT || (kind != HOLDS_TEXT && kind != KIND_SHARED))
         reach->last_value = MAX(reach->last_value, row);
     spool_put_number(&sheet->cells, column << KIND_BITS | kind);
 }
 
-void sheet_put(Sheet *sheet, guint row, guint column, Cell cell)
+void sheet_put(Sheet *sheet, guint row, guint column, Cell cell, CellFormat format)
 {
-    start_cell(sheet, row, column, cell.kind);
+    start_cell(sheet, row, column, cell.kind, format);
     spool_put_text(&sheet->cells, cell.text);
 }
 
-void sheet_put_shared(Sheet *sheet, guint row, guint column, uint64_t index)
+void sheet_put_shared(Sheet *sheet, guint row, guint column, uint64_t index, CellFormat format)
 {
-    start_cell(sheet, row, column, KIND_SHARED);
+    start_cell(sheet, row, column, KIND_SHARED, format);
     spool_put_number(&sheet->cells, index);
 }
 
@@ -68,12 +69,16 @@ bool sheet_seal(Sheet *sheet, GError **error)
 
 void sheet_cursor_start(SheetCursor *cursor, const Sheet *sheet)
 {
-    *cursor = (SheetCursor){.sheet = sheet, .at = sheet->cells.data, .cells = g_new0(Cell, sheet->width + 1)};
+    *cursor = (SheetCursor){.sheet = sheet,
+                            .at = sheet->cells.data,
+                            .cells = g_new0(Cell, sheet->width + 1),
+                            .filled = g_new(guint, sheet->width)};
 }
 
 void sheet_cursor_clear(SheetCursor *cursor)
 {
     g_clear_pointer(&cursor->cells, g_free);
+    g_clear_pointer(&cursor->filled, g_free);
 }
 
 static Text shared_text(const SharedTexts *shared, uint64_t index)
@@ -90,18 +95,32 @@ bool sheet_cursor_next(SheetCursor *cursor)
     const uint8_t *at = cursor->at;
     if (at == sheet->cells.data + sheet->cells.size)
         return false;
-    memset(cursor->cells, 0, cursor->length * sizeof(Cell));
-    cursor->length = 0;
+    while (cursor->count)
+        cursor->cells[cursor->filled[--cursor->count]] = (Cell){0};
     cursor->row = (guint)spool_number(&at);
     for (uint64_t head; (head = spool_number(&at));) {
         guint column = (guint)(head >> KIND_BITS), kind = head & KIND_MASK;
+        if (cursor->cells[column].kind == HOLDS_NOTHING)
+            cursor->filled[cursor->count++] = column;
         if (kind == KIND_SHARED)
             cursor->cells[column] = (Cell){HOLDS_TEXT, shared_text(&sheet->shared, spool_number(&at))};
         else
             cursor->cells[column] = (Cell){kind, spool_text(&at)};
-        cursor->length = MAX(cursor->length, column + 1);
     }
     cursor->at = at;
+    return true;
+}
+
+void sheet_cursor_skip_to_tail(SheetCursor *cursor)
+{
+    cursor->at += cursor->sheet->tail[cursor->sheet->rows % SHEET_TAIL];
+}
+
+bool sheet_cursor_is_blank(const SheetCursor *cursor)
+{
+    for (guint i = 0; i < cursor->count; i++)
+        if (!cell_is_blank(cursor->cells[cursor->filled[i]]))
+            return false;
     return true;
 }
 

@@ -4,6 +4,8 @@
 #include "formats/spool.h"
 #include "formats/workbook/cell.h"
 
+enum { SHEET_TAIL = 8 };
+
 /* The texts that cells name by number. */
 typedef struct {
     Spool texts;
@@ -14,7 +16,7 @@ typedef struct {
 /* How far down a column reaches. */
 typedef struct {
     guint last_cell;
-    guint last_value; /* a cell that is not text */
+    guint last_value; /* a cell that is not a text in the format for text */
 } ColumnReach;
 
 typedef struct {
@@ -24,22 +26,24 @@ typedef struct {
     ColumnReach *reach; /* for each column */
     guint rows;         /* those with a cell that is not blank */
     guint last_row;
+    size_t tail[SHEET_TAIL]; /* where the last rows start, in a ring */
 } Sheet;
 
 Sheet *sheet_new(Arena *arena);
 
 /* Writing. Rows count from 1 and columns from 0; a row's cells come together. */
 void sheet_share(Sheet *sheet, Text text);
-void sheet_put(Sheet *sheet, guint row, guint column, Cell cell);
-void sheet_put_shared(Sheet *sheet, guint row, guint column, uint64_t index);
+void sheet_put(Sheet *sheet, guint row, guint column, Cell cell, CellFormat format);
+void sheet_put_shared(Sheet *sheet, guint row, guint column, uint64_t index, CellFormat format);
 bool sheet_seal(Sheet *sheet, GError **error);
 
 typedef struct {
     const Sheet *sheet;
     const uint8_t *at;
     guint row;
-    Cell *cells;  /* as many as the sheet is wide; their texts are the sheet's */
-    guint length; /* those from here on are blank */
+    Cell *cells;   /* as many as the sheet is wide; their texts are the sheet's */
+    guint *filled; /* the columns in which it has a cell */
+    guint count;
 } SheetCursor;
 
 void sheet_cursor_start(SheetCursor *cursor, const Sheet *sheet);
@@ -47,5 +51,8 @@ void sheet_cursor_clear(SheetCursor *cursor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SheetCursor, sheet_cursor_clear)
 /* Moves to the next row that has a cell. False at the end. */
 bool sheet_cursor_next(SheetCursor *cursor);
+/* Before the first move: leaves only the last SHEET_TAIL rows. */
+void sheet_cursor_skip_to_tail(SheetCursor *cursor);
+bool sheet_cursor_is_blank(const SheetCursor *cursor);
 /* Gives back the memory that reading has taken. */
 void sheet_rest(const Sheet *sheet);

@@ -4,7 +4,8 @@
 #include "formats/workbook/grid.h"
 
 /* So many of a datastore's files stay parsed between describing, inferring and reading. */
-enum { KEPT_FILES = 64, MOST_COVER_SHEETS = 8 };
+enum { KEPT_FILES = 64 };
+enum { MOST_COVER_SHEETS = 8, COVER_ROWS = 10, SENTENCE_WORDS = 3 };
 
 static GPtrArray *sheet_names(Arena *arena, const Book *book, const SheetEntry *except, bool hidden_too)
 {
@@ -22,6 +23,26 @@ static bool load_sheet(Arena *arena, Book *book, const SheetEntry *entry, Chosen
     return book->load(book, entry, sheet, error);
 }
 
+/* A title alone, or a few lines in one column that has a sentence, are a note and not the table. */
+static bool is_cover(const Sheet *sheet)
+{
+    guint columns = 0;
+    for (guint i = 0; i < sheet->width; i++)
+        columns += sheet->reach[i].last_cell > 0;
+    if (columns > 1 || sheet->rows > COVER_ROWS)
+        return false;
+    g_auto(SheetCursor) cursor;
+    for (sheet_cursor_start(&cursor, sheet); sheet_cursor_next(&cursor);) {
+        Text text = cursor.cells[cursor.filled[0]].text;
+        guint words = 1;
+        for (size_t i = 0; i < text.length; i++)
+            words += text.data[i] == ' ';
+        if (words >= SENTENCE_WORDS)
+            return true;
+    }
+    return sheet->rows < 2;
+}
+
 static bool load_first_table(Arena *arena, Book *book, ChosenSheet *chosen, GError **error)
 {
     guint tried = 0;
@@ -32,12 +53,13 @@ static bool load_first_table(Arena *arena, Book *book, ChosenSheet *chosen, GErr
         if (!load_sheet(arena, book, entry, &candidate, error))
             return false;
         const Sheet *sheet = candidate.sheet;
-        if (!chosen->sheet || sheet->rows > chosen->sheet->rows) {
+        bool is_table = !is_cover(sheet);
+        if (!chosen->sheet || is_table || (chosen->sheet->rows < 2 && sheet->rows > chosen->sheet->rows)) {
             GPtrArray *others = sheet_names(arena, book, entry, false);
             *chosen = candidate;
             chosen->others = others->len ? arena_join(arena, others, ", ") : NULL;
         }
-        if (sheet->rows > 1 || sheet->width > 1 || ++tried == MOST_COVER_SHEETS)
+        if (is_table || ++tried == MOST_COVER_SHEETS)
             break;
     }
     return chosen->sheet || fail(error, "the workbook has no visible sheet with cells");
@@ -85,12 +107,10 @@ static GPtrArray *describe(Arena *arena, const FileSet *files, GError **error)
         if (i < KEPT_FILES)
             memo_keep(memo, arena);
         const ChosenSheet *chosen = memo_value(memo);
-        const GPtrArray *found = grid_find(arena, chosen->sheet, files->table).names;
-        if (!found->len) {
-            fail(error, "%s: sheet %s is empty", file_label(files, i), chosen->name);
+        Grid grid = grid_find(arena, chosen->sheet, files->table);
+        if (!grid_check(&grid, file_label(files, i), chosen->name, error))
             return NULL;
-        }
-        EACH(const char, name, found) {
+        EACH(const char, name, grid.names) {
             if (i == 0 || header_find(names, name) < 0) {
                 list_add(names, name);
                 list_add(columns, column_new(arena, name, TYPE_OF(TYPE_UNKNOWN)));

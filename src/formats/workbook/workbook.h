@@ -12,7 +12,7 @@ typedef struct {
 } ChosenSheet;
 
 /* A Memo of the ChosenSheet in one of the files. Without the option `sheet`, that is the one named like the table, or
- * else the first visible one that holds more than a title. */
+ * else the first visible one that holds more than a short note. */
 Memo *workbook_sheet(const FileSet *files, guint index, GError **error);
 
 CellSource *workbook_cells(const FileSet *files, const GPtrArray *columns, GError **error);

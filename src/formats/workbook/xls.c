@@ -80,8 +80,7 @@ static double short_number(uint32_t packed)
 
 static Cell number_cell(const Xls *xls, double number, uint32_t style, CellBuffer *buffer)
 {
-    CellFormat format = style < xls->formats->len ? g_array_index(xls->formats, CellFormat, style) : (CellFormat){0};
-    return cell_from_double(number, format, xls->book.from_1904, buffer);
+    return cell_from_double(number, cell_format_of(xls->formats, style), xls->book.from_1904, buffer);
 }
 
 /* A result that is no number is marked as a double that is none; a text follows in a record of its own. */
@@ -139,9 +138,9 @@ static void put_cells(Xls *xls, const CellRecord *record, Sheet *sheet)
         if (biff->damaged)
             return;
         if (biff->type == RECORD_SHARED_LABEL)
-            sheet_put_shared(sheet, row, column, index);
+            sheet_put_shared(sheet, row, column, index, cell_format_of(xls->formats, style));
         else
-            sheet_put(sheet, row, column, read_cell(xls, style, &buffer));
+            sheet_put(sheet, row, column, read_cell(xls, style, &buffer), cell_format_of(xls->formats, style));
         column++;
     } while (biff->type == RECORD_SHORT_NUMBERS && biff->end - biff->at >= 6);
 }

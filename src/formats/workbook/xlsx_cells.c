@@ -91,26 +91,25 @@ static Cell iso_cell(Scan *scan, CellFormat format)
     return (Cell){HOLDS_MOMENT, text};
 }
 
-static void put_shared(Scan *scan, Text value)
+static void put_shared(Scan *scan, Text value, CellFormat format)
 {
     uint32_t index;
     if (markup_number(value, &index) && index < scan->sheet->shared.count)
-        sheet_put_shared(scan->sheet, scan->row, scan->column, index);
+        sheet_put_shared(scan->sheet, scan->row, scan->column, index, format);
     else
         markup_fail(&scan->markup, "a cell in row %u names a shared string that is not there", scan->row);
 }
 
 static void put_value(Scan *scan, Stored stored, uint32_t style)
 {
-    const GArray *formats = scan->xlsx->formats;
-    CellFormat format = style < formats->len ? g_array_index(formats, CellFormat, style) : (CellFormat){0};
+    CellFormat format = cell_format_of(scan->xlsx->formats, style);
     CellBuffer buffer;
     Text value = escape_trimmed((Text){scan->value->str, scan->value->len});
     Cell cell = {0};
     if (stored != STORED_TEXT && !value.length)
         return;
     if (stored == STORED_SHARED) {
-        put_shared(scan, value);
+        put_shared(scan, value, format);
         return;
     }
     if (stored == STORED_NUMBER)
@@ -121,7 +120,7 @@ static void put_value(Scan *scan, Stored stored, uint32_t style)
         cell = iso_cell(scan, format);
     if (cell.kind == HOLDS_NOTHING)
         cell = (Cell){stored == STORED_ERROR ? HOLDS_ERROR : HOLDS_TEXT, scanned_text(scan)};
-    sheet_put(scan->sheet, scan->row, scan->column, cell);
+    sheet_put(scan->sheet, scan->row, scan->column, cell, format);
 }
 
 /* Reads what is inside a cell. Returns whether that has a value, which is then in `scan->value`. */
@@ -164,7 +163,7 @@ static void scan_cell(Scan *scan)
     else if (!markup->empty && scan_content(scan, &stored, &formula))
         put_value(scan, stored, style);
     else if (formula)
-        sheet_put(scan->sheet, scan->row, scan->column, (Cell){HOLDS_NO_RESULT, {"", 0}});
+        sheet_put(scan->sheet, scan->row, scan->column, (Cell){HOLDS_NO_RESULT, {"", 0}}, (CellFormat){0});
     scan->column++;
 }
 

@@ -58,9 +58,11 @@ static bool declare_attributes(Walk *walk, Element *element, const xmlAttribute 
         bool is_xml = xmlStrEqual(given->prefix, BAD_CAST "xml");
         if ((given->prefix && !is_xml) || xmlStrEqual(given->name, BAD_CAST "xmlns"))
             continue; /* only a document tells what its other prefixes stand for */
-        if (!shape_add(walk->shape, element, (const char *)given->name, is_xml ? (const char *)XML_XML_NAMESPACE : NULL,
-                       true, walk->error))
+        const char *space = is_xml ? (const char *)XML_XML_NAMESPACE : NULL;
+        Element *attribute = shape_add(walk->shape, element, (const char *)given->name, space, true, walk->error);
+        if (!attribute)
             return false;
+        attribute->fallback = arena_strdup(walk->shape->arena, (const char *)given->defaultValue);
     }
     return true;
 }

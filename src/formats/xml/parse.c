@@ -9,6 +9,8 @@
 /* Entities may expand to so many bytes, and beyond that to so many times what has been read. */
 enum { EXPANSION_FREE = 8 * 1024 * 1024, EXPANSION_RATIO = 10, COST_OF_REFERENCE = 16, CHUNK = 256 * 1024 };
 
+enum { LOCAL, PREFIX, SPACE, VALUE, VALUE_END, ATTRIBUTE_FIELDS };
+
 typedef struct {
     Arena *arena;
     Document *document;
@@ -72,10 +74,22 @@ static size_t read_some(Parse *parse, char *buffer, size_t size)
     return size;
 }
 
+/* libxml2 compares each attribute of a tag with all others before it reports any, so a tag with very many must be
+ * refused while it is being read. Its list has five fields for each, and doubles. */
+static void check_tag(Parse *parse)
+{
+    const xmlParserCtxt *parser = parse->parser;
+    if (parser && !parse->error &&
+        (parser->maxatts > 4 * ATTRIBUTE_FIELDS * XML_MAX_CHILDREN || parser->nsNr > 2 * XML_MAX_CHILDREN))
+        fail(&parse->error, "%s:%" G_GINT64_FORMAT ": a tag has more than %d attributes, which is the limit",
+             parse->document->label, line_of(parse), XML_MAX_CHILDREN);
+}
+
 /* Templates and editors leave blank lines before the XML declaration, where XML allows none. */
 static int read_input(void *data, char *buffer, int room)
 {
     Parse *parse = data;
+    check_tag(parse);
     for (size_t size; !parse->error && (size = read_some(parse, buffer, (size_t)room));) {
         size_t blank = 0;
         for (; !parse->started && blank < size && g_ascii_isspace(buffer[blank]); blank++)
@@ -166,7 +180,7 @@ static bool enter(Parse *parse, const char *name, GError **error)
 static void on_open(void *parser, const xmlChar *local, const xmlChar *prefix, const xmlChar *space, int space_count,
                     const xmlChar **spaces, int count, G_GNUC_UNUSED int defaulted, const xmlChar **attributes)
 {
-    enum { LOCAL, PREFIX, SPACE, VALUE, VALUE_END, FIELDS };
+
     Parse *parse = parse_of(parser);
     Recorder *recorder = parse->recorder;
     GError *cause = NULL;
@@ -177,7 +191,7 @@ static void on_open(void *parser, const xmlChar *local, const xmlChar *prefix, c
     XmlName name = {(const char *)local, (const char *)prefix, (const char *)space};
     bool sound = (recorder_depth(recorder) || enter(parse, name.local, &cause)) &&
                  recorder_open(recorder, name, line_of(parse), &cause);
-    for (const char **field = (const char **)attributes; sound && count--; field += FIELDS)
+    for (const char **field = (const char **)attributes; sound && count--; field += ATTRIBUTE_FIELDS)
         sound = recorder_attribute(recorder, (XmlName){field[LOCAL], field[PREFIX], field[SPACE]},
                                    (Text){field[VALUE], (size_t)(field[VALUE_END] - field[VALUE])}, &cause);
     if (cause)

@@ -12,6 +12,7 @@ typedef struct {
     guint counter;
     int value, whole_text; /* slots of a row, or -1 */
     bool alternates;
+    GPtrArray *fallbacks; /* its attributes that are read and have a default, or NULL */
 } Part;
 
 /* A row that is open has a slot for each column of its table. A text is NULL where `data` is. */
@@ -90,11 +91,11 @@ static inline void open_element(Reader *reader, const Part *part)
     Frame *frame = ++reader->top;
     *frame = (Frame){.part = part, .key = *counter, .line = reader->line, .content = reader->at};
     *counter += *counter < INT64_MAX;
-    if (!part->table)
-        return;
     if (part->table == reader->view.table)
         open_row(reader, frame);
-    frame[-1].all_rows++;
+    frame[-1].all_rows += part->table != NULL;
+    EACH(const Element, attribute, part->fallbacks)
+        reader->row->slots[reader->parts[attribute->id].value] = text_from(attribute->fallback);
 }
 
 static void add_piece(Reader *reader, GString **text, Text piece)
@@ -331,6 +332,7 @@ static bool prepare(Reader *reader, GError **error)
     bool *used = arena_alloc(reader->arena, view->table->roles->len * sizeof(bool));
     if (!want_columns(reader, used, error))
         return false;
+    bool occurs = false;
     reader->counters = arena_alloc(reader->arena, elements->len * sizeof(int64_t));
     reader->parts = arena_alloc(reader->arena, elements->len * sizeof(Part));
     EACH(const Element, element, elements) {
@@ -342,12 +344,18 @@ static bool prepare(Reader *reader, GError **error)
             .value = mine && placement.value >= 0 && used[placement.value] ? placement.value : -1,
             .whole_text = mine && placement.whole_text >= 0 && used[placement.whole_text] ? placement.whole_text : -1,
             .alternates = element->alternates};
+        if (element->fallback && reader->parts[element->id].value >= 0) {
+            Part *owner = &reader->parts[element->parent->id];
+            owner->fallbacks = owner->fallbacks ? owner->fallbacks : arena_list(reader->arena);
+            list_add(owner->fallbacks, element);
+        }
+        occurs |= mine && element->occurs;
     }
     reader->frames[0].part = ARENA_NEW(reader->arena, Part);
     reader->top = reader->frames;
     reader->row = reader->rows;
     reader->at = reader->rested = view->document->events.data;
-    reader->end = reader->at + view->document->events.size;
+    reader->end = reader->at + (occurs ? view->document->events.size : 0);
     return true;
 }
 

@@ -128,6 +128,7 @@ static Element *discover_child(Recorder *recorder, Frame *frame, XmlName name, S
 /* What the document shows of a name counts for more than what a schema says. */
 static void take_name(Recorder *recorder, Element *element, XmlName name)
 {
+    element->occurs = true;
     if (g_strcmp0(element->space, name.space) != 0)
         element->space = arena_strdup(recorder->shape->arena, name.space);
     if (!element->prefix)

@@ -22,6 +22,7 @@ struct Element {
     Type type; /* of its text */
 
     bool is_attribute;
+    bool occurs; /* in the document */
     bool repeats;
     bool has_text;
     bool mixed;      /* the document has text beside child elements here */
@@ -32,6 +33,7 @@ struct Element {
     bool closed; /* it allows no children but these */
     bool required, nillable;
     bool is_timestamp;
+    const char *fallback; /* an attribute's default */
 };
 
 typedef struct {

@@ -53,7 +53,7 @@ static bool keeps_keys(const Rewrite *rewrite, const XmlTable *table)
     EACH(const XmlChange, change, changes)
         has_own_keys |= columns_find(change->table->columns, table->table->primary_key->columns->pdata[0]) != NULL;
     if (!table->children->len)
-        return has_own_keys && !rewrite->document->has_schema && rewrite->changes->len == 1;
+        return has_own_keys && !rewrite->document->has_schema && list_length(rewrite->changes) == 1;
     bool complete = changes->len > 0;
     EACH(const XmlTable, child, table->children)
         complete &= changes_for(rewrite, child)->len > 0;

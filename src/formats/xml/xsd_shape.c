@@ -189,6 +189,8 @@ static bool declare_attribute(Walk *walk, Element *element, xmlNode *node)
     if (!attribute)
         return false;
     attribute->declared = true;
+    const char *fallback = tree_attribute(node, "default");
+    attribute->fallback = arena_strdup(walk->shape->arena, fallback ? fallback : tree_attribute(node, "fixed"));
     xmlNode *own_type = tree_child(declaration, "simpleType");
     return own_type ? declare_node(walk, attribute, own_type, (Occurrence){0})
                     : declare_named_type(walk, attribute, declaration, "type", (Occurrence){0});
