@@ -93,7 +93,7 @@ Column *cell_column(Arena *arena, const Dialect *dialect, const MYSQL_FIELD *fie
 
 void cell_bind(Cell *cell, Arena *arena, const MYSQL_FIELD *field, MYSQL_BIND *bind)
 {
-    *cell = (Cell){.kind = kind_of(field), .is_unsigned = field->flags & UNSIGNED_FLAG};
+    *cell = (Cell){.kind = kind_of(field), .type = field->type, .is_unsigned = field->flags & UNSIGNED_FLAG};
     *bind = (MYSQL_BIND){.buffer_type = cell->kind == CELL_INTEGER ? MYSQL_TYPE_LONGLONG : field->type,
                          .buffer = &cell->integer,
                          .is_unsigned = (my_bool)cell->is_unsigned,
@@ -156,13 +156,14 @@ static void store_double(Batch *batch, guint column, size_t row, double value)
         store_as_text(batch, column, row, TYPE_DOUBLE, &value);
 }
 
-static void store_moment_as_text(Batch *batch, guint column, size_t row, const MYSQL_TIME *moment)
+static void store_moment_as_text(Batch *batch, guint column, size_t row, const Cell *cell)
 {
+    const MYSQL_TIME *moment = &cell->moment;
     g_autoptr(GString) text = g_string_new(moment->neg ? "-" : "");
-    if (moment->time_type != MYSQL_TIMESTAMP_TIME)
+    if (cell->type != MYSQL_TYPE_TIME)
         g_string_append_printf(text, "%04u-%02u-%02u%s", moment->year, moment->month, moment->day,
-                               moment->time_type == MYSQL_TIMESTAMP_DATE ? "" : " ");
-    if (moment->time_type != MYSQL_TIMESTAMP_DATE)
+                               cell->type == MYSQL_TYPE_DATE ? "" : " ");
+    if (cell->type != MYSQL_TYPE_DATE)
         g_string_append_printf(text, "%02u:%02u:%02u", moment->hour, moment->minute, moment->second);
     if (moment->second_part) {
         g_string_append_printf(text, ".%06lu", moment->second_part);
@@ -172,8 +173,9 @@ static void store_moment_as_text(Batch *batch, guint column, size_t row, const M
     batch_store_text(batch, column, row, batch_keep(batch, text->str, text->len));
 }
 
-static void store_moment(Batch *batch, guint column, size_t row, const MYSQL_TIME *moment)
+static void store_moment(Batch *batch, guint column, size_t row, const Cell *cell)
 {
+    const MYSQL_TIME *moment = &cell->moment;
     Vector *vector = &batch->vectors[column];
     static const unsigned TICKS[] = {1, 10, 100, 1000, 10000, 100000, 1000000};
     TypeKind kind = moment->second_part % TICKS[vector->type.coarse] ? TYPE_UNKNOWN : vector->type.kind;
@@ -185,10 +187,10 @@ static void store_moment(Batch *batch, guint column, size_t row, const MYSQL_TIM
         VECTOR_AT(vector, int32_t, row) = days;
     else if (dated && (kind == TYPE_TIMESTAMP || kind == TYPE_TIMESTAMPTZ))
         VECTOR_AT(vector, int64_t, row) = days * G_TIME_SPAN_DAY + time;
-    else if (moment->time_type == MYSQL_TIMESTAMP_TIME && kind == TYPE_TIME && !moment->neg && time < G_TIME_SPAN_DAY)
+    else if (cell->type == MYSQL_TYPE_TIME && kind == TYPE_TIME && !moment->neg && time < G_TIME_SPAN_DAY)
         VECTOR_AT(vector, int64_t, row) = time;
     else
-        store_moment_as_text(batch, column, row, moment);
+        store_moment_as_text(batch, column, row, cell);
 }
 
 static void store_bytes(Batch *batch, guint column, size_t row, Text bytes, bool is_text)
@@ -210,7 +212,7 @@ void cell_store(const Cell *cell, Batch *batch, guint column, size_t row)
     else if (cell->kind == CELL_INTEGER)
         store_integer(batch, column, row, cell->integer, cell->is_unsigned);
     else if (cell->kind == CELL_MOMENT)
-        store_moment(batch, column, row, &cell->moment);
+        store_moment(batch, column, row, cell);
     else if (cell->kind == CELL_DOUBLE)
         store_double(batch, column, row, cell->number);
     else if (cell->kind == CELL_FLOAT && vector->type.kind == TYPE_REAL)

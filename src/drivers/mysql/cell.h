@@ -7,6 +7,7 @@ typedef enum { CELL_INTEGER, CELL_FLOAT, CELL_DOUBLE, CELL_MOMENT, CELL_BITS, CE
 
 typedef struct {
     CellKind kind;
+    enum enum_field_types type;
     bool is_unsigned;
     my_bool is_null;
     my_bool is_cut;

@@ -57,6 +57,9 @@ static bool may_roll_back(unsigned code)
 
 bool my_fail(Mysql *my, MYSQL_STMT *statement, GError **error)
 {
+    /* An error amid a statement's rows is recorded on the link alone. */
+    if (statement && !mysql_stmt_errno(statement))
+        statement = NULL;
     unsigned code = statement ? mysql_stmt_errno(statement) : mysql_errno(my->link);
     g_autofree char *message = g_utf8_make_valid(statement ? mysql_stmt_error(statement) : mysql_error(my->link), -1);
     g_autofree char *raised = code == ER_DATA_OUT_OF_RANGE ? result_raised_message(message, '\'') : NULL;

@@ -110,7 +110,8 @@ static void test_lost_link(Fixture *f, const void *engine G_GNUC_UNUSED)
     g_autoptr(Connection) victim = connect_again(f);
     const char *self = on_postgresql() ? "select pg_backend_pid()" : "select connection_id()";
     const char *id = *(const char **)connection_rows(victim, f->arena, self, NULL)->pdata[0];
-    g_autoptr(Source) source = connection_query(victim, &(QueryRequest){endless_rows(), one_column(f, "bigint"), 0}, NULL);
+    g_autoptr(Source) source =
+        connection_query(victim, &(QueryRequest){endless_rows(), one_column(f, "bigint"), 0}, NULL);
     Batch *batch = NULL;
     g_assert_true(source->next(source, 0, &batch, NULL));
     run(f, arena_printf(f->arena, on_postgresql() ? "select pg_terminate_backend(%s)" : "kill %s", id));
@@ -118,6 +119,17 @@ static void test_lost_link(Fixture *f, const void *engine G_GNUC_UNUSED)
     assert_failed(source_drain(source, NULL, NULL, NULL, &error), &error, "server s: ");
     g_clear_pointer(&source, source_free);
     assert_failed(connection_execute(victim, "select 1", NULL, &error), &error, "server s: ");
+}
+
+static void test_error_amid_rows(Fixture *f, const void *engine G_GNUC_UNUSED)
+{
+    const char *sql = on_postgresql() ? "select ('weir: no \"' || i || '\"')::int from generate_series(5, 5) i"
+                                      : "select exp(length('weir: no \"5\"') + 100 * seq) from seq_1_to_100";
+    GError *error = NULL;
+    g_assert_null(connection_rows(f->connection, f->arena, sql, &error));
+    g_assert_cmpstr(error->message, ==, "server s: no \"5\"");
+    g_clear_error(&error);
+    g_assert_cmpstr(ask(f, "select time '00:00:00'"), ==, "00:00:00");
 }
 
 static void test_other_types_than_asked(Fixture *f, const void *engine G_GNUC_UNUSED)
@@ -134,9 +146,9 @@ static void test_other_types_than_asked(Fixture *f, const void *engine G_GNUC_UN
 
 static void test_describe(Fixture *f, const void *engine G_GNUC_UNUSED)
 {
-    static const char *const types[] = {"boolean", "smallint", "integer", "bigint",  "decimal(12,3)", "real",
-                                        "double",  "text",     "blob",    "date",    "time",          "timestamp",
-                                        "varchar(7)", NULL};
+    static const char *const types[] = {"boolean", "smallint",  "integer",    "bigint", "decimal(12,3)",
+                                        "real",    "double",    "text",       "blob",   "date",
+                                        "time",    "timestamp", "varchar(7)", NULL};
     const Dialect *dialect = dialect_of(&f->server, NULL);
     GPtrArray *definitions = arena_list(f->arena);
     for (int i = 0; types[i]; i++) {
@@ -165,7 +177,8 @@ static void create_catalog_samples(Fixture *f)
     run(f, "drop table if exists child, parent");
     run(f, "create table parent (a integer, b integer, primary key (b, a))");
     if (pg)
-        run(f, "create collation if not exists loose (provider = icu, locale = 'und-u-ks-level2', deterministic = off)");
+        run(f,
+            "create collation if not exists loose (provider = icu, locale = 'und-u-ks-level2', deterministic = off)");
     run(f, arena_printf(f->arena,
                         "create table child (id integer %s primary key, x integer, y integer default 7, mail %s unique,"
                         " twice integer generated always as (x * 2) stored, pay decimal(8,2) check (pay > 0), doc json,"
@@ -296,6 +309,7 @@ int main(int argc, char **argv)
     ADD(cancel_while_blocked);
     ADD(lost_link);
     ADD(locks);
+    ADD(error_amid_rows);
     ADD(other_types_than_asked);
     ADD(describe);
     ADD(catalog);
