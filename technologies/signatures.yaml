@@ -12,7 +12,7 @@
 #   float                         any number, made a double;  double: a value of unknown type too
 #   any                           anything;  same: all made one type;  alike: all made comparable
 #   literal character 'a|b'       a text literal: any, of one character, or one of these
-#   positive natural places       an integer literal: from 1, from 0, or from -18 to 18;  nonzero: a number literal
+#   positive natural places       an integer literal: from 1, from 0, or from -18 to 18;  zero, nonzero: a number
 groups:
   Conditions:
     and:
@@ -171,8 +171,8 @@ groups:
       example: [0.7 / 0.2, 3.5]
       traits: fails
       forms:
-        unbounded, long: = long_division($1, divisor($2, $1))
-        long, unbounded: = long_division($1, divisor($2, $1))
+        unbounded, long: = long_division($1, $2)
+        long, unbounded: = long_division($1, $2)
         exact, nonzero: = safe_division(unscaled($1, $2), unscaled($2, $1))
         exact, exact: = unscaled($1, $2) / unscaled($2, $1)
         double, nonzero: = safe_division($1, $2)
@@ -184,6 +184,7 @@ groups:
     divisor:
       forms:
         nonzero, any: = $1
+        zero, any: = case when $2 is null then null when raise('division by zero', $2) then $1 end
         any, any: = case when $1 <> 0 then $1 when $1 is null or $2 is null then null when raise('division by zero', $1) then null end
     raise: {traits: [condition, fails], forms: {"literal, any": boolean}}
     div:
@@ -192,7 +193,7 @@ groups:
       example: ["div(9007199254740993, -1)", -9007199254740993]
       forms:
         whole, whole: = whole_division($1, divisor($2, $1))
-        long, long: = whole_division($1, divisor($2, $1))
+        long, long: = whole_division($1, $2)
         float, float: = trunc($1 / $2)
     whole_division:
       traits: [arithmetic, fails]
@@ -495,8 +496,9 @@ groups:
       usage: chr(number)
       about: The character with that code point.
       example: [chr(8364), €]
-      traits: fails
-      forms: {integer: text}
+      forms:
+        integer: = case when $1 between 1 and 1114111 then character_of($1) when raise('chr needs a code point', $1) then null end
+    character_of: {forms: {whole: text}}
     md5:
       usage: md5(text)
       about: The digest of its UTF-8 bytes, in hexadecimal digits.

@@ -7,8 +7,8 @@
 
 enum { ROUTINE_MAX_ARITY = 4 };
 
-/* Arguments, result, and what a routine remembers between rows (a compiled mask, say). Keep one for as many rows as
- * is handy, such as a chunk or a connection; one thread uses it at a time. */
+/* Arguments, result, and what a routine remembers between rows (a compiled mask, say). Keep one for each routine, for
+ * as many rows as is handy, such as a chunk or a connection; one thread uses it at a time. */
 typedef struct {
     Text texts[ROUTINE_MAX_ARITY];     /* in: for a routine on text */
     double numbers[ROUTINE_MAX_ARITY]; /* in: for a routine on doubles */

@@ -210,7 +210,9 @@ static const char *blank_value(const Blanks *blanks, const char *name, bool deli
     if (name[0] == '@')
         return pattern_literal(blanks, name + 1);
     if (name[0] == '$') {
-        const char *snippet = dialect_text(blanks->dialect, arena_printf(blanks->arena, "snippets.%s", name + 1));
+        const char *path = arena_printf(blanks->arena, "snippets.%s", name + 1);
+        const char *snippet =
+            rule_find(blanks->dialect, path, blanks->count > 0 ? blanks->operands[0].type : blanks->type);
         return snippet && depth < MAX_SNIPPET_DEPTH ? fill(blanks, snippet, depth + 1) : NULL;
     }
     if (g_str_equal(name, "over"))

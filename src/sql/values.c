@@ -1,6 +1,7 @@
 /* Checks, converts and compares values. A conversion for which a dialect has no rule goes by way of canonical text. */
 #include "sql/rule.h"
 
+#include <float.h>
 #include <string.h>
 
 static const Type TEXT = {.kind = TYPE_TEXT};
@@ -60,10 +61,28 @@ static bool fits_once_rounded(Type from, Type to)
            (type_is_float(to) && from.size <= DECIMAL_MAX_FIXED);
 }
 
+/* A float gives back any number of few digits, which spares most values the way through text. */
+static const char *fits_float(Arena *arena, const Dialect *dialect, Operand value, Type to)
+{
+    Type from = type_as_decimal(value.type);
+    int digits = to.kind == TYPE_REAL ? FLT_DIG : DBL_DIG;
+    if (from.size <= digits)
+        return NULL;
+    const char *by_text = fits_via(arena, dialect, value, TEXT, to, false);
+    if (from.scale > digits || !by_text)
+        return by_text;
+    const char *is_short =
+        rule_apply(arena, dialect, "{0} > -{limit} AND {0} < {limit}", value, DECIMAL_OF(digits, from.scale));
+    return arena_printf(arena, "CASE WHEN %s THEN true ELSE %s END", is_short, by_text);
+}
+
 const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round)
 {
     if (is_untyped(to) || type_holds(to, value.type) || (may_round && fits_once_rounded(value.type, to)))
         return NULL;
+    if (!may_round && type_is_float(to) && type_is_number(value.type) && type_as_decimal(value.type).size > 0 &&
+        !decimal_is_text(dialect, value.type))
+        return fits_float(arena, dialect, value, to);
     bool rounds = may_round && ((to.kind == TYPE_DECIMAL && to.size > 0) || type_is_float(to) || to.coarse > 0);
     const char *rule = rounds ? rule_find_pair(dialect, "fits_rounded", value.type, to) : NULL;
     if (!rule)

@@ -5,6 +5,8 @@ functions:
   "*":
     wide_decimal: CAST(CAST({0} AS DECIMAL({size},{0.scale})) * {1} AS {type})
     decimal: CAST({0} * {1} AS {type})
+  # Operands that have no common type of 38 digits would be taken as doubles.
+  modulo: {whole: "{0.result} % {1}", any: "{0.result} % {1.result}"}
   whole_division: "{0.result} // {1}"
   round: {float: "weir_round({0}, {1})", any: "CAST(round({0}, {1}) AS {type})"}
   trunc: {float: "weir_trunc({0}, {1})", any: "CAST(trunc({0}, {1}) AS {type})"}
@@ -17,7 +19,7 @@ functions:
   pad_end: rpad({0}, CAST({1} AS INTEGER), {2})
   repeat: repeat({0}, {1})
   ascii: ascii(nullif({0}, ''))
-  chr: chr(CAST({0} AS INTEGER))
+  character_of: chr(CAST({0} AS INTEGER))
   md5: md5({0})
   sha256: sha256({0})
   regexp_like: regexp_matches({0}, {1})

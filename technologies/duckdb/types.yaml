@@ -70,8 +70,15 @@ convert:
       ELSE CAST(weir_convert(CAST({0} AS VARCHAR), 'text', '{portable}') AS {type}) END
   float:
     text: weir_convert(CAST({0} AS VARCHAR), 'text', '{0.portable}')
+  # In a comparison, DuckDB would move a bare cast to the other side, and compare dates in place of texts.
+  timestamptz:
+    text: CAST(CAST({0} AS TIMESTAMP) AS VARCHAR) || '+00'
+  time:
+    text: CAST({0} AS VARCHAR) || ''
   moment:
     coarse_moment: none
+  dated:
+    text: CAST({0} AS VARCHAR) || ''
   blob:
     text: "'\\x' || lower(hex({0}))"
 

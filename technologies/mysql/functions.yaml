@@ -11,7 +11,9 @@ functions:
     CASE WHEN {1} <> 0 THEN {0} / {1} WHEN {0} IS NULL OR {1} IS NULL THEN NULL
     WHEN exp(1000 + length('weir: division by zero') + ({1} IS NULL)) = 0 THEN NULL END
   negate: {whole: "0 - CAST({0} AS SIGNED)", any: "-{0}"}
-  raise: "exp(1000 + length('weir: ' {0}) + ({1} IS NULL)) = 0"
+  raise: "exp(1000 + length('weir: ' {0}) + nullif({1} IS NULL, 1)) = 0"
+  # Adding 0 takes the sign off a zero.
+  modulo: {decimal: "CAST(mod({0}, {1}) + 0 AS {type})"}
   whole_division: CAST({0} AS SIGNED) DIV CAST({1} AS SIGNED)
   # On a double, ROUND goes by the binary value and takes halves to the even side.
   round:
@@ -30,7 +32,7 @@ functions:
   repeat: repeat({0}, {1})
   reverse: reverse({0})
   ascii: ord(CONVERT(nullif(left({0}, 1), '') USING utf32))
-  chr: CAST(char({0} USING utf32) AS CHAR)
+  character_of: CAST(char({0} USING utf32) AS CHAR)
   md5: CAST(md5({0}) AS CHAR)
   sha256: CAST(sha2({0}, 256) AS CHAR)
 

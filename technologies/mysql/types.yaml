@@ -98,6 +98,7 @@ snippets:
   # In a strict INSERT, a cast that only warns elsewhere is an error. So every check looks before it casts.
   trimmed: "trim(replace(replace({0}, '\\t', ' '), '\u00a0', ' '))"
   is_number: ({$trimmed} REGEXP {@number} AND length({0}) < 300)
+  is_plain_decimal: ({0} REGEXP '\\A-?(?=[0-9])[0-9]{0,{whole_digits}}([.][0-9]{0,{scale}})?\\z')
   has_exponent: (locate('e', lower({0})) > 0)
   exponent: IF({$has_exponent}, CAST(substring_index(lower({$trimmed}), 'e', -1) AS SIGNED), 0)
   mantissa: substring_index(lower({$trimmed}), 'e', 1)
@@ -108,7 +109,7 @@ snippets:
   places: >-
     (length(regexp_substr({$mantissa}, '(?<=[.])[0-9]*')) - {$exponent} -
     length(regexp_substr(replace({$mantissa}, '.', ''), '0*$')))
-  decimal: IF({$is_zero} OR {$magnitude} < -40, 0, CAST({$trimmed} AS {type}))
+  decimal: IF({$has_exponent} AND ({$is_zero} OR {$magnitude} < -40), 0, CAST({$trimmed} AS {type}))
   plain: >-
     IF({$has_exponent}, trim(TRAILING '.' FROM trim(TRAILING '0' FROM CAST({$trimmed} AS DECIMAL(65,30)))),
     concat(IF(left({$trimmed}, 1) = '-' AND NOT {$is_zero}, '-', ''), IF({$trimmed} REGEXP '^[-+0]*([.]|$)', '0', ''),
@@ -121,21 +122,21 @@ snippets:
   timestamp: trim(TRAILING '.' FROM trim(TRAILING '0' FROM CAST(CAST({0} AS DATETIME(6)) AS CHAR)))
 
 fits:
-  exact:
-    float: via text
   double:
     whole: "{0} = floor({0}) AND {0} >= {min} AND {0} < {max} + 1e0"
   text:
     boolean: lower({$trimmed}) REGEXP {@boolean}
     whole: >-
-      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > 0 OR {$magnitude} > 20 THEN false
+      CASE WHEN {0} REGEXP {@short_integer} THEN CAST({0} AS SIGNED) BETWEEN {min} AND {max}
+      WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > 0 OR {$magnitude} > 20 THEN false
       ELSE CAST({$trimmed} AS DECIMAL(65,0)) BETWEEN {min} AND {max} END
     unbounded_text: >-
       CASE WHEN NOT {$trimmed} REGEXP {@number} THEN false WHEN NOT {$has_exponent} THEN true
       WHEN length({0}) >= 300 THEN false ELSE {$is_zero} OR ({$places} <= 30 AND {$magnitude} < 34) END
     decimal_text: "{$trimmed} REGEXP {@mantissa} AND {$trimmed} REGEXP '^[-+0]*[0-9]{0,{whole_digits}}([.][0-9]{0,{scale}}0*)?$'"
     decimal: >-
-      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > {scale} THEN false
+      CASE WHEN {$is_plain_decimal} THEN true
+      WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > {scale} THEN false
       ELSE {$significant} - {$places} <= {whole_digits} END
     double: >-
       CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$magnitude} NOT BETWEEN -323.6 AND 308.254715559
@@ -163,7 +164,7 @@ fits_rounded:
     decimal: CASE WHEN abs({0}) < 1e34 THEN abs(round(CAST({0} AS DECIMAL(65,30)), {scale})) < {limit} ELSE abs({0}) < {limit} END
   text:
     decimal: >-
-      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} OR {$magnitude} < -1 THEN true
+      CASE WHEN {$is_plain_decimal} THEN true WHEN NOT {$is_number} THEN false WHEN {$is_zero} OR {$magnitude} < -1 THEN true
       WHEN {$significant} - {$places} > {whole_digits} THEN false
       WHEN {size} = 65 THEN true ELSE abs(CAST({$trimmed} AS DECIMAL(65,{scale}))) < {limit} END
     double: CASE WHEN {$is_number} THEN {$is_zero} OR {$magnitude} BETWEEN -323.6 AND 308.254715559 ELSE false END
@@ -174,7 +175,7 @@ fits_rounded:
 convert:
   text:
     boolean: lower({$trimmed}) IN ('true', 't', 'yes', 'y', 'on', '1')
-    whole: CAST(IF({$is_zero}, 0, CAST({$trimmed} AS DECIMAL(65,0))) AS SIGNED)
+    whole: CAST(IF({$has_exponent} AND {$is_zero}, 0, CAST({$trimmed} AS DECIMAL(65,0))) AS SIGNED)
     unbounded_text: "{$plain}"
     decimal_text: >-
       concat(substring_index({$plain}, '.', 1), IF({scale} > 0, '.', ''),

@@ -28,7 +28,7 @@ functions:
   reverse: reverse({0})
   split_part: split_part({0}, {1}, CAST({2} AS INTEGER))
   ascii: ascii(nullif({0}, ''))
-  chr: chr(CAST({0} AS INTEGER))
+  character_of: chr(CAST({0} AS INTEGER))
   md5: md5(convert_to({0}, 'UTF8'))
   sha256: encode(sha256(convert_to({0}, 'UTF8')), 'hex')
 
@@ -72,6 +72,17 @@ functions:
   median distinct: none
   listagg: string_agg({0}, {1}{order})
   listagg distinct: string_agg(DISTINCT {0} COLLATE "C", {1}{order}) COLLATE "default"
+  lag/1: lag({$typed})
+  lead/1: lead({$typed})
+  lag: lag({$typed}, {1*})
+  lead: lead({$typed}, {1*})
+  first_value: first_value({$typed})
+  last_value: last_value({$typed})
+  nth_value: nth_value({$typed}, {1})
+
+snippets:
+  # A bare literal has no type where any would do.
+  typed: {text: "CAST({0} AS TEXT)", "null": "CAST({0} AS TEXT)", any: "{0}"}
 
 masks:
   letter: '"{0}"'

@@ -90,8 +90,6 @@ snippets:
   iso: regexp_replace({$trimmed}, '^([0-9]{4,4})[/.]([0-9]+)[/.]', '\1-\2-')
 
 fits:
-  exact:
-    float: via text
   float:
     unbounded: abs({0}) < 'Infinity'
     decimal: via decimal
@@ -99,7 +97,10 @@ fits:
   text:
     boolean: lower({$trimmed}) ~ {@boolean}
     unbounded: "{$is_number}"
-    exact: via decimal
+    whole: >-
+      CASE WHEN {0} ~ {@short_integer} THEN CAST(CAST({0} AS TEXT) AS BIGINT) BETWEEN {min} AND {max}
+      WHEN {$is_number} THEN {$number} = trunc({$number}) AND {$number} BETWEEN {min} AND {max} ELSE false END
+    decimal: via decimal
     double: >-
       CASE WHEN NOT {$is_number} THEN {$is_not_finite} WHEN NOT {$in_double_range} THEN false
       ELSE {$significant} <= 15 + 2 * CAST({$number} <> trunc({$number}) AS INTEGER) OR {$comes_back} END

@@ -24,7 +24,7 @@ functions:
   pad_start: weir_pad({0}, {1}, {2}, 'start')
   pad_end: weir_pad({0}, {1}, {2}, 'end')
   ascii: unicode({0})
-  chr: char({0})
+  character_of: char({0})
 
   add_days: weir_date_add({0}, {1}, 'day')
   add_microseconds: weir_date_add({0}, {1}, 'microsecond')

@@ -65,6 +65,7 @@ patterns:
   boolean: 'true|false|t|f|yes|no|y|n|on|off|1|0'
   mantissa: '[+-]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)'
   number: '<mantissa>(?:[eE][+-]?0*[0-9]{1,3})?'
+  short_integer: '-?[0-9]{1,18}'
   not_finite: '[+-]?(?:nan|inf|infinity)'
   year: '(?!0000)[0-9]{4}'
   leap_year: '[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00'

@@ -79,8 +79,8 @@ static bool literal_suits(const Expr *arg, const char *parameter)
     if (arg->type.kind == TYPE_TEXT)
         return g_str_equal(parameter, "literal") || (*parameter == '\'' && is_one_of(arg->text, parameter)) ||
                (g_str_equal(parameter, "character") && g_utf8_strlen(arg->text, -1) == 1);
-    if (g_str_equal(parameter, "nonzero"))
-        return is_exact(arg->type) && strpbrk(arg->text, "123456789");
+    if (g_str_equal(parameter, "zero") || g_str_equal(parameter, "nonzero"))
+        return is_exact(arg->type) && !strpbrk(arg->text, "123456789") == g_str_equal(parameter, "zero");
     long value = arg->type.kind == TYPE_INTEGER ? strtol(arg->text, NULL, 10) : LONG_MIN;
     return (g_str_equal(parameter, "positive") && value > 0) || (g_str_equal(parameter, "natural") && value >= 0) ||
            (g_str_equal(parameter, "places") && value >= -DECIMAL_MAX_NARROW && value <= DECIMAL_MAX_NARROW);

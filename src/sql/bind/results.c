@@ -64,7 +64,9 @@ static const Expr *remainder_of_two(const Binding *binding, const BoundCall *cal
 {
     Type a = decimal_type_of(bound_arg(call, 0));
     Type b = decimal_type_of(bound_arg(call, 1));
-    return typed_call(binding, call, decimal_result(whole_digits(a), MAX(a.scale, b.scale), is_long(a) || is_long(b)));
+    return typed_call(
+        binding, call,
+        decimal_result(MAX(whole_digits(a), whole_digits(b)), MAX(a.scale, b.scale), is_long(a) || is_long(b)));
 }
 
 static const Expr *total(const Binding *binding, const BoundCall *call)
@@ -81,6 +83,9 @@ static const Expr *rounded(const Binding *binding, const BoundCall *call)
     Type type = type_as_decimal(value->type);
     if (type.size > 0 && places >= type.scale)
         return value;
+    /* DuckDB turns NULL into 0 when it rounds to a place that the type lacks. */
+    if (type.size > 0 && whole_digits(type) <= -places)
+        type.size = type.scale - places + 1;
     call->args->pdata[0] = (void *)bind_cast(binding, value, type);
     int digits = type.size > 0 ? whole_digits(type) + 1 : DECIMAL_MAX_FIXED;
     return typed_call(binding, call, decimal_result(digits, MAX(places, 0), type.size > DECIMAL_MAX_FIXED));

@@ -39,15 +39,29 @@ static const char *render_cast(Renderer *renderer, const Expr *cast)
     return sql ? bare_cast(renderer->arena, renderer->dialect, (Operand){sql, value->type}, cast->type) : NULL;
 }
 
+static bool is_constant(const Expr *expr)
+{
+    if (expr->kind == EXPR_ATTRIBUTE || expr_is_volatile(expr) || expr_is_aggregate(expr) || expr->kind == EXPR_OVER)
+        return false;
+    EACH(const Expr, arg, expr->args)
+        if (!is_constant(arg))
+            return false;
+    return true;
+}
+
+/* A key that comes down to a number would be taken for the position of a column. */
+static const char *render_key(Renderer *renderer, const Expr *key)
+{
+    const char *sql = render_expression(renderer, key, AS_VALUE);
+    return sql && is_constant(key) ? arena_printf(renderer->arena, "coalesce(%s, %s)", sql, sql) : sql;
+}
+
 static const char *render_order(Renderer *renderer, const Expr *order)
 {
     const Expr *key = expr_arg(order, 0);
     if (decimal_is_text(renderer->dialect, key->type) && !dialect_has(renderer->dialect, "text_decimals"))
         return render_refuse(renderer, order, "the order of such wide decimals");
-    const char *sql = render_expression(renderer, key, AS_VALUE);
-    /* A bare number would be the position of a column. */
-    if (sql && key->kind == EXPR_LITERAL)
-        sql = arena_printf(renderer->arena, "coalesce(%s, %s)", sql, sql);
+    const char *sql = render_key(renderer, key);
     return sql ? sql_order(renderer->arena, renderer->dialect, sql, key->type, order->descending, order->nulls_first)
                : NULL;
 }
@@ -68,7 +82,7 @@ static const char *render_partition(Renderer *renderer, const Expr *window)
 {
     GPtrArray *keys = arena_list(renderer->arena);
     EACH(const Expr, key, window->args) {
-        if (key_index == 0 || key->kind == EXPR_ORDER || key->kind == EXPR_LITERAL)
+        if (key_index == 0 || key->kind == EXPR_ORDER || is_constant(key))
             continue;
         const char *sql = render_expression(renderer, key, AS_VALUE);
         if (!sql)
