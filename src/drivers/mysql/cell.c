@@ -1,6 +1,7 @@
 #include "drivers/mysql/cell.h"
 
 #include "base/cell.h"
+#include "base/convert/number.h"
 
 #include <string.h>
 
@@ -118,22 +119,16 @@ static void store_as_text(Batch *batch, guint column, size_t row, TypeKind kind,
 static void store_integer(Batch *batch, guint column, size_t row, int64_t value, bool is_unsigned)
 {
     Vector *vector = &batch->vectors[column];
-    TypeKind kind = is_unsigned && value < 0 ? TYPE_UNKNOWN : vector->type.kind;
-    if (kind == TYPE_BIGINT) {
-        VECTOR_AT(vector, int64_t, row) = value;
-    } else if (kind == TYPE_INTEGER && value == (int32_t)value) {
-        VECTOR_AT(vector, int32_t, row) = (int32_t)value;
-    } else if (kind == TYPE_SMALLINT && value == (int16_t)value) {
-        VECTOR_AT(vector, int16_t, row) = (int16_t)value;
-    } else if (kind == TYPE_BOOLEAN && (value == 0 || value == 1)) {
+    Int128 number = is_unsigned ? (Int128)(uint64_t)value : value;
+    if (vector->type.kind == TYPE_BOOLEAN && (value == 0 || value == 1)) {
         VECTOR_AT(vector, bool, row) = value;
-    } else if (type_equal(vector->type, DECIMAL_OF(20, 0))) {
-        VECTOR_AT(vector, Int128, row) = is_unsigned ? (Int128)(uint64_t)value : value;
-    } else {
-        char text[24];
-        int length = g_snprintf(text, sizeof text, is_unsigned ? "%" G_GUINT64_FORMAT : "%" G_GINT64_FORMAT, value);
-        batch_store_text(batch, column, row, batch_keep(batch, text, length));
+        return;
     }
+    bool is_exact = type_as_decimal(vector->type).kind == TYPE_DECIMAL && type_layout(vector->type) != LAYOUT_TEXT;
+    if (is_exact && !number_from_scaled(vector, row, number, 0, false))
+        return;
+    char text[VALUE_TEXT_MAX];
+    batch_store_text(batch, column, row, batch_keep(batch, text, print_scaled(text, number, 0) - text));
 }
 
 static void store_bits(Batch *batch, guint column, size_t row, Text bytes)
@@ -177,8 +172,7 @@ static void store_moment(Batch *batch, guint column, size_t row, const Cell *cel
 {
     const MYSQL_TIME *moment = &cell->moment;
     Vector *vector = &batch->vectors[column];
-    static const unsigned TICKS[] = {1, 10, 100, 1000, 10000, 100000, 1000000};
-    TypeKind kind = moment->second_part % TICKS[vector->type.coarse] ? TYPE_UNKNOWN : vector->type.kind;
+    TypeKind kind = moment->second_part % POWERS_OF_TEN[vector->type.coarse] ? TYPE_UNKNOWN : vector->type.kind;
     int64_t time =
         ((moment->hour * INT64_C(60) + moment->minute) * 60 + moment->second) * G_USEC_PER_SEC + moment->second_part;
     bool dated = g_date_valid_dmy(moment->day, moment->month, moment->year);

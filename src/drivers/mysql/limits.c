@@ -2,7 +2,7 @@
  * cannot hold the server would change without a warning: 5 becomes the year 2005, and '2' an enum's second label. */
 #include "drivers/mysql/mysql.h"
 
-#include "base/convert.h"
+#include "base/convert/number.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,20 +33,11 @@ static int size_after(const char *native, char mark)
     return at ? (int)strtol(at + 1, NULL, 10) : -1;
 }
 
+/* Of a decimal, only the sign matters. */
 static Int128 whole_number(const Vector *vector, size_t row)
 {
-    switch (type_layout(vector->type)) {
-    case LAYOUT_INT16:
-        return VECTOR_AT(vector, int16_t, row);
-    case LAYOUT_INT32:
-        return VECTOR_AT(vector, int32_t, row);
-    case LAYOUT_INT64:
-        return VECTOR_AT(vector, int64_t, row);
-    case LAYOUT_INT128:
-        return VECTOR_AT(vector, Int128, row);
-    default: /* only its sign matters */
-        return VECTOR_AT(vector, Text, row).data[0] == '-' ? -1 : 0;
-    }
+    Layout layout = type_layout(vector->type);
+    return layout == LAYOUT_TEXT ? -(VECTOR_AT(vector, Text, row).data[0] == '-') : number_scaled(vector, layout, row);
 }
 
 static bool holds_number(const char *native, Int128 value)

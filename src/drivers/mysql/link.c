@@ -74,7 +74,7 @@ bool my_fail(Mysql *my, MYSQL_STMT *statement, GError **error)
 
 bool my_finish(Mysql *my, int64_t *rows, GError **error)
 {
-    int more = mysql_read_query_result(my->link);
+    int more = mysql_read_query_result(my->link) != 0;
     while (more == 0) {
         if (mysql_field_count(my->link))
             mysql_free_result(mysql_use_result(my->link));

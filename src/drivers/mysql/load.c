@@ -12,6 +12,9 @@
 #include <mysqld_error.h>
 #include <string.h>
 
+/* Warnings come only at the end of a file, so a long load is several. */
+enum { FILE_BYTES = 64 << 20 };
+
 struct Upload {
     Mysql *my;
     Arena *arena;
@@ -23,7 +26,9 @@ struct Upload {
     size_t sent;  /* of the buffer */
     int64_t rows; /* that the source gave */
     int64_t stored;
+    size_t file_size; /* so far */
     bool started;
+    bool at_end;
     GError *failure; /* of the source */
 };
 
@@ -41,13 +46,17 @@ static int read_upload(void *handle, char *into, unsigned room)
 {
     Upload *upload = handle;
     while (upload->sent == upload->buffer->len) {
+        if (upload->file_size >= FILE_BYTES)
+            return 0;
         Batch *batch = NULL;
         if (!upload->source->next(upload->source, 0, &batch, &upload->failure))
             return -1;
-        if (!batch)
+        upload->at_end = !batch;
+        if (upload->at_end)
             return 0;
         tabbed_append(g_string_truncate(upload->buffer, 0), batch, upload->writers);
         upload->sent = 0;
+        upload->file_size += upload->buffer->len;
         upload->rows += (int64_t)batch->rows;
     }
     size_t length = MIN(room, upload->buffer->len - upload->sent);
@@ -126,6 +135,8 @@ static bool send_as_file(Upload *upload, GError **error)
 {
     Mysql *my = upload->my;
     my->upload = upload;
+    upload->started = false;
+    upload->file_size = 0;
     bool worked = mysql_query(my->link, load_statement(upload)) == 0;
     my->upload = NULL;
     if (upload->failure) {
@@ -136,7 +147,7 @@ static bool send_as_file(Upload *upload, GError **error)
         my->no_local_files = !upload->started && forbids_local_files(mysql_errno(my->link));
         return my->no_local_files || my_fail(my, NULL, error);
     }
-    upload->stored = (int64_t)mysql_affected_rows(my->link);
+    upload->stored += (int64_t)mysql_affected_rows(my->link);
     return check_warnings(my, error);
 }
 
@@ -145,7 +156,8 @@ static void append_literal(Upload *upload, const ValueForm *form, Text text)
     GString *sql = upload->buffer;
     size_t start = g_string_append_c(g_string_append(sql, form->before), '\'')->len;
     g_string_set_size(sql, start + 2 * text.length);
-    g_string_truncate(sql, start + mysql_real_escape_string(upload->my->link, sql->str + start, text.data, text.length));
+    g_string_truncate(sql,
+                      start + mysql_real_escape_string(upload->my->link, sql->str + start, text.data, text.length));
     g_string_append(g_string_append_c(sql, '\''), form->after);
 }
 
@@ -221,7 +233,9 @@ static bool send_rows(Upload *upload, GError **error)
     Mysql *my = upload->my;
     if (!my_start(my, error))
         return false;
-    bool worked = my->no_local_files || send_as_file(upload, error);
+    bool worked = true;
+    while (worked && !my->no_local_files && !upload->at_end)
+        worked = send_as_file(upload, error);
     worked = worked && (!my->no_local_files || send_as_inserts(upload, error));
     if (worked && upload->stored != upload->rows)
         worked = connection_fail(&my->base, error, "%s took %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " rows",
@@ -253,7 +267,10 @@ bool my_load(Connection *connection, const LoadRequest *request, Source *source,
 {
     g_autoptr(Arena) arena = arena_new();
     const GPtrArray *columns = request->intake.columns;
-    Upload upload = {(Mysql *)connection, arena, request, source,
+    Upload upload = {(Mysql *)connection,
+                     arena,
+                     request,
+                     source,
                      .forms = arena_alloc(arena, columns->len * sizeof(ValueForm)),
                      .writers = arena_alloc(arena, columns->len * sizeof(ValueWriter)),
                      .buffer = arena_string(arena)};

@@ -27,9 +27,9 @@ static int64_t floor_divide(int64_t value, int64_t divisor)
 Text calendar_to_text(Batch *batch, TypeKind kind, int64_t value)
 {
     if (kind == TYPE_TIME)
-        return (Text){END_OF_DAY, strlen(END_OF_DAY)};
+        return text_from(END_OF_DAY);
     if (value == infinity_of(kind) || value == -infinity_of(kind) - 1)
-        return value > 0 ? (Text){"infinity", 8} : (Text){"-infinity", 9};
+        return text_from(value > 0 ? "infinity" : "-infinity");
     int64_t cycle = CYCLE_DAYS * units_per_day(kind);
     int64_t cycles = floor_divide(value, cycle);
     int64_t moment = value - cycles * cycle + WIRE_EPOCH_DAYS * units_per_day(kind);
@@ -59,7 +59,7 @@ static bool far_date_from_text(TypeKind kind, char *text, int64_t *value)
     int64_t moment = 0;
     int32_t day = 0;
     Vector vector = {TYPE_OF(kind), kind == TYPE_DATE ? (void *)&day : (void *)&moment, NULL};
-    if (value_from_text(NULL, &vector, 0, (Text){within, strlen(within)}, NULL))
+    if (value_from_text(NULL, &vector, 0, text_from(within), NULL))
         return false;
     *value = moment + day + (cycles * CYCLE_DAYS - WIRE_EPOCH_DAYS) * units_per_day(kind);
     return true;

@@ -1,6 +1,7 @@
 /* From a batch to COPY's rows. */
 #include "drivers/postgresql/wire.h"
 
+#include "base/convert/number.h"
 #include "drivers/postgresql/calendar.h"
 #include "drivers/postgresql/numeric.h"
 #include "drivers/tabbed.h"
@@ -21,11 +22,9 @@ static size_t room_for(const Batch *batch)
 
 static char *put_numeric(char *at, const Vector *vector, size_t row)
 {
-    if (!vector->type.size || vector->type.size > DECIMAL_MAX_FIXED)
-        return numeric_from_text(at, VECTOR_AT(vector, Text, row));
-    bool narrow = vector->type.size <= DECIMAL_MAX_NARROW;
-    return numeric_from_scaled(at, narrow ? VECTOR_AT(vector, int64_t, row) : VECTOR_AT(vector, Int128, row),
-                               vector->type.scale);
+    Layout layout = type_layout(vector->type);
+    return layout == LAYOUT_TEXT ? numeric_from_text(at, VECTOR_AT(vector, Text, row))
+                                 : numeric_from_scaled(at, number_scaled(vector, layout, row), vector->type.scale);
 }
 
 static inline char *put_text(char *at, Text text)
@@ -72,8 +71,7 @@ bool wire_keeps_misfit(const Column *column, Text text)
     g_autofree char *word = g_strndup(text.data, text.length);
     int64_t value = 0;
     if (column->type.kind == TYPE_DECIMAL)
-        return
-               (g_str_equal(word, "NaN") || (!column->type.size && g_str_equal(word + (*word == '-'), "Infinity")));
+        return (g_str_equal(word, "NaN") || (!column->type.size && g_str_equal(word + (*word == '-'), "Infinity")));
     if (column->type.coarse && strchr(word, '.'))
         return false;
     return (type_is_dated(column->type) || column->type.kind == TYPE_TIME) &&

@@ -1,5 +1,6 @@
 #include "drivers/postgresql/numeric.h"
 
+#include "base/convert/number.h"
 #include "drivers/postgresql/wire.h"
 
 enum { BASE = 10000, HEADER_BYTES = 8 };
@@ -27,15 +28,6 @@ static char *write_header(char *at, Header header)
 static int digit_at(const char *field, int count, int index)
 {
     return index >= 0 && index < count ? wire_get16(field + HEADER_BYTES + 2 * (size_t)index) : 0;
-}
-
-static Int128 power_of_ten(int exponent)
-{
-    static const int64_t POWERS[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
-    Int128 power = POWERS[exponent % 9];
-    for (int rest = exponent / 9; rest > 0; rest--)
-        power *= POWERS[9];
-    return power;
 }
 
 bool numeric_is_whole(Text field)
@@ -79,8 +71,10 @@ Text numeric_to_text(Batch *batch, const char *field)
 {
     Header header = read_header(field);
     if (header.sign != POSITIVE && header.sign != NEGATIVE) {
-        const char *word = header.sign == NOT_A_NUMBER ? "NaN" : header.sign == PLUS_INFINITY ? "Infinity" : "-Infinity";
-        return (Text){word, strlen(word)};
+        const char *word = header.sign == NOT_A_NUMBER    ? "NaN"
+                           : header.sign == PLUS_INFINITY ? "Infinity"
+                                                          : "-Infinity";
+        return text_from(word);
     }
     int first = MIN(header.weight, 0);
     char *start = (char *)batch_alloc(batch, 4 * (size_t)(header.weight - first) + (size_t)header.scale + 12) + 1;
@@ -138,14 +132,17 @@ char *numeric_from_text(char *at, Text text)
     const char *whole = text.data + negative;
     const char *end = text.data + text.length;
     if (*whole == 'N' || *whole == 'I')
-        return write_header(at, (Header){.sign = *whole == 'N' ? NOT_A_NUMBER : negative ? MINUS_INFINITY : PLUS_INFINITY});
+        return write_header(at, (Header){.sign = *whole == 'N' ? NOT_A_NUMBER
+                                                 : negative    ? MINUS_INFINITY
+                                                               : PLUS_INFINITY});
     const char *point = memchr(whole, '.', end - whole);
     ptrdiff_t before = (point ? point : end) - whole;
     ptrdiff_t after = point ? end - point - 1 : 0;
     if (before > NUMERIC_MAX_WHOLE_DIGITS || after > NUMERIC_MAX_SCALE)
         return write_header(at, (Header){.scale = INVALID_SCALE});
     int groups = (int)(before + 3) / 4;
-    at = write_header(at, (Header){groups + (int)(after + 3) / 4, groups - 1, negative ? NEGATIVE : POSITIVE, (int)after});
+    at = write_header(at,
+                      (Header){groups + (int)(after + 3) / 4, groups - 1, negative ? NEGATIVE : POSITIVE, (int)after});
     for (ptrdiff_t from = before - 4 * (ptrdiff_t)groups; from < before; from += 4)
         at = wire_put16(at, four_digits(whole, before, from));
     for (ptrdiff_t from = 0; from < after; from += 4)
