@@ -37,6 +37,15 @@ int names_find(const GPtrArray *names, const char *name)
     return -1;
 }
 
+bool names_same(const GPtrArray *a, const GPtrArray *b)
+{
+    EACH(const char, name, a) {
+        if (names_find(b, name) < 0)
+            return false;
+    }
+    return list_length(a) == list_length(b);
+}
+
 static int fold(const char *name, gunichar *characters)
 {
     int length = 0;

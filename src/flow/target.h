@@ -19,7 +19,14 @@ typedef struct {
     const Expr *on_target;
 } TargetColumn;
 
-typedef enum { RULE_PRIMARY_KEY, RULE_ALTERNATE_KEY, RULE_UPDATE_KEY, RULE_REFERENCE, RULE_CONDITION, RULE_SCOPE } RuleKind;
+typedef enum {
+    RULE_PRIMARY_KEY,
+    RULE_ALTERNATE_KEY,
+    RULE_UPDATE_KEY,
+    RULE_REFERENCE,
+    RULE_CONDITION,
+    RULE_SCOPE
+} RuleKind;
 
 /* A constraint to check. Mandatory columns and types are read from the columns. */
 typedef struct {
@@ -70,3 +77,6 @@ typedef struct {
      * recycles nothing, and has no rules or no flow control. Rows from another server can then stream straight in. */
     bool streams;
 } Target;
+
+/* Whether the target is this table, under whichever logical schema or name. */
+bool target_is(const Target *target, const Schema *schema, const Table *table);

@@ -20,13 +20,14 @@ typedef struct {
     const Schema *schema;
     const Table *table;
     const char *alias;
+    const Node *lkm, *options; /* the source component's; may be NULL */
 } QuerySource;
 
 /* An execution unit: what one server computes. */
 typedef struct {
-    const Schema *schema;   /* where it runs */
-    const Dialect *dialect; /* NULL on a server without SQL, */
-    const Table *file;      /* where it is connection_read() of this table, */
+    const Schema *schema;    /* where it runs */
+    const Dialect *dialect;  /* NULL on a server without SQL, */
+    const Table *file;       /* where it is connection_read() of this table, */
     GPtrArray *file_columns; /* for these of its columns, one for each of `columns` */
 
     GPtrArray *columns;   /* of Column: the flow's own types, with `not_null` where that is proven */
@@ -63,6 +64,7 @@ typedef struct Stage {
 typedef struct {
     const Target *target;
     GPtrArray *stages; /* of Stage, in order: those that no earlier load has needed */
+    GPtrArray *needs;  /* of Stage: all whose rows reach it, those of earlier loads too */
     /* One column for each TargetColumn without `on_target`, in that order and under the target's names. It runs on the
      * target's server unless `crosses`. */
     const Query *query;
@@ -80,11 +82,18 @@ typedef struct {
     /* Of Load, in load order. A source is read as it was before the mapping ran: where a load changes a table that a
      * later one reads as a source, a stage of the first load has a copy. */
     GPtrArray *loads;
+    /* Of Load without a target: table functions that are called for what they do. Each query is run to its end, after
+     * the loads and inside the transaction of its server. */
+    GPtrArray *calls;
 } Plan;
 
 /* Builds the flow and plans it. `work` names the work tables. All mistakes come in one error. */
 const Plan *plan_mapping(Arena *arena, const Compiler *compiler, const Document *mapping, WorkTables *work,
                          GError **error);
+
+/* The rows of one component ("name" or "name.output"), as a Load without a target. */
+const Load *plan_preview(Arena *arena, const Compiler *compiler, const Document *mapping, const char *component,
+                         WorkTables *work, GError **error);
 
 /* Appends the execution units, and what crosses between them, as `weir plan` shows them. */
 void plan_print(const Plan *plan, GString *out);

@@ -1,0 +1,10 @@
+#include "flow/datastore.h"
+
+static void build(Component *component, G_GNUC_UNUSED const GPtrArray *inputs)
+{
+    Stream stream;
+    if (datastore_read(component, component->head, component->node, component->name, &stream))
+        component_output(component, NULL, &stream);
+}
+
+const ComponentKind kind_source = {"source", KEYS("partition", "context", "lkm", "options"), 0, 0, build};

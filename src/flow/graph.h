@@ -1,0 +1,33 @@
+/* A built flow, as the planner and lineage read it. */
+#pragma once
+
+#include "flow/flow.h"
+#include "flow/rel.h"
+
+/* Rows that leave the flow: into a target, into a table function, or to the screen. */
+typedef struct {
+    const Target *target; /* NULL unless they are loaded */
+    const Schema *staging;
+    Rel *rel;
+    GPtrArray *attributes; /* for a target, one for each TargetColumn without `on_target` */
+    GPtrArray *names;
+    GPtrArray *order; /* of EXPR_ORDER over attributes; may be NULL */
+    bool file_order;  /* no sort asked for it: it is that of the file that is read */
+} Outlet;
+
+struct Flow {
+    const Document *mapping;
+    GPtrArray *attributes; /* all of them, by id */
+    GPtrArray *rels;       /* all of them, each after its inputs */
+    GPtrArray *loads;      /* of Outlet, in load order */
+    GPtrArray *calls;      /* of Outlet: table functions that no component reads, called for what they do */
+};
+
+/* The rows of a component ("name" or "name.output"), with every attribute in sight. */
+const Outlet *flow_preview(Arena *arena, const Compiler *compiler, const Document *mapping, const char *component,
+                           Flow **flow, Problems *problems);
+
+/* A new attribute of the flow. The caller says what defines it. */
+Attribute *attribute_new(Arena *arena, Flow *flow, const char *name, Type type);
+/* The same, defined by an expression. */
+Attribute *attribute_defined(Arena *arena, Flow *flow, const char *name, const Expr *expr);

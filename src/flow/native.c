@@ -1,0 +1,87 @@
+/* Functions that Weir does not know are passed through, so they must run on a server that does. */
+#include "flow/component.h"
+#include "flow/inspect.h"
+
+static void add_candidate(GPtrArray *candidates, const Schema *schema)
+{
+    if (!schema || !schema->server->technology)
+        return;
+    EACH(const Schema, listed, candidates) {
+        if (server_same(listed->server, schema->server))
+            return;
+    }
+    list_add(candidates, schema);
+}
+
+GPtrArray *native_candidates(Component *component, const GPtrArray *inputs)
+{
+    GPtrArray *candidates = arena_list(component->arena);
+    const Builder *builder = component->builder;
+    Rel together = {.kind = REL_VALUES, .inputs = (GPtrArray *)inputs};
+    const Schema *home = rel_derive(component->arena, &together)->home;
+    add_candidate(candidates, component->hint <= HINT_SOURCE ? home : NULL);
+    add_candidate(candidates, component->hint == HINT_TARGET ? builder->target_schema : NULL);
+    add_candidate(candidates, builder->staging);
+    add_candidate(candidates, home);
+    add_candidate(candidates, schema_embedded());
+    return candidates;
+}
+
+typedef struct {
+    Arena *arena;
+    const Dialect *dialect;
+} Probe;
+
+static const char *typed_null(void *data, const void *attribute)
+{
+    const Probe *probe = data;
+    return sql_literal(probe->arena, probe->dialect, ((const Attribute *)attribute)->type, NULL);
+}
+
+const char *native_probe(Arena *arena, const Dialect *dialect, const Expr *expr, GError **error)
+{
+    return expr_render(arena, dialect, expr, AS_VALUE, typed_null, &(Probe){arena, dialect}, error);
+}
+
+static const Column *describe(Component *component, const Schema *schema, const Expr *expr, GError **error)
+{
+    Catalog *catalog = component->builder->compiler->catalog;
+    const Dialect *dialect = dialect_of(schema->server, error);
+    const char *sql = dialect ? native_probe(component->arena, dialect, expr, error) : NULL;
+    const GPtrArray *columns =
+        sql ? catalog->describe(catalog, schema, arena_printf(component->arena, "select %s as probe", sql), error)
+            : NULL;
+    return columns ? columns->pdata[0] : NULL;
+}
+
+const Column *native_pin(Component *component, Rel *rel, const Expr *expr)
+{
+    if (!expr_has_native(expr) || component_failed(component))
+        return NULL;
+    GError *first_refusal = NULL;
+    const GPtrArray *candidates =
+        rel->pinned ? LIST_OF(component->arena, rel->pinned) : native_candidates(component, rel->inputs);
+    EACH(const Schema, schema, candidates) {
+        const Column *column = describe(component, schema, expr, first_refusal ? NULL : &first_refusal);
+        if (column) {
+            rel->pinned = schema;
+            g_clear_error(&first_refusal);
+            return column;
+        }
+    }
+    problem_at(component->problems, expr->place.file ? expr->place : rel->place,
+               "check the function's name and its arguments; docs/expressions.md lists those that run everywhere",
+               "no server of this flow takes the expression: %s", first_refusal->message);
+    g_error_free(first_refusal);
+    return NULL;
+}
+
+void native_describe(Component *component, Rel *rel, Attribute *attribute)
+{
+    const Column *column = native_pin(component, rel, attribute->expr);
+    if (attribute->type.kind != TYPE_UNKNOWN)
+        return;
+    attribute->column = column;
+    attribute->type = column && column->type.kind != TYPE_UNKNOWN ? column->type : TYPE_OF(TYPE_TEXT);
+    attribute->reference = expr_attribute(component->arena, attribute, attribute->type);
+}

@@ -1,0 +1,120 @@
+#include "flow/inspect.h"
+#include "plan/block.h"
+
+static Planner planner_new(Arena *arena, Flow *flow, WorkTables *work)
+{
+    return (Planner){.arena = arena,
+                     .flow = flow,
+                     .work = work,
+                     .loads = arena_list(arena),
+                     .aliases = arena_map(arena, g_str_hash, g_str_equal),
+                     .contents = arena_map(arena, NULL, NULL)};
+}
+
+static bool can_stay_a_file(Arena *arena, const Outlet *outlet)
+{
+    const Target *target = outlet->target;
+    bool repeats = false;
+    GPtrArray *seen = arena_list(arena);
+    EACH(const Attribute, attribute, outlet->attributes) {
+        repeats |= list_has(seen, attribute);
+        list_add(seen, attribute);
+    }
+    bool needs_sql = target && !target->schema->server->technology && !target->streams;
+    return !repeats && !needs_sql && (!list_length(outlet->order) || outlet->file_order);
+}
+
+static void add_proofs(Arena *arena, const Outlet *outlet, Query *query)
+{
+    const Rel *rel = outlet->rel;
+    EACH(const Attribute, attribute, outlet->attributes)
+        ((Column *)query->columns->pdata[attribute_index])->not_null = set_has(rel->not_null, attribute);
+    AttributeSet all = set_of(arena, outlet->attributes);
+    EACH(const UniqueSet, unique, rel->unique) {
+        if (!set_covers(all, unique->attributes) || !rel_is_unique(rel, unique->attributes, true))
+            continue;
+        GPtrArray *key = arena_list(arena);
+        EACH(const Attribute, attribute, outlet->attributes) {
+            if (set_has(unique->attributes, attribute))
+                list_add(key, query->columns->pdata[attribute_index]);
+        }
+        list_add(query->keys, key);
+    }
+}
+
+static bool reads_target(const Block *block, const Target *target)
+{
+    EACH(const QuerySource, source, block->sources) {
+        if (target_is(target, source->schema, source->table))
+            return true;
+    }
+    return block->opaque && target->exists && server_same(block->site->server, target->schema->server);
+}
+
+static Load *plan_outlet(Planner *planner, const Outlet *outlet, const Rel *tree)
+{
+    Arena *arena = planner->arena;
+    const Target *target = outlet->target;
+    planner->outlet = outlet;
+    planner->stages = arena_list(arena);
+    Block *block = emit(planner, tree, outlet->staging);
+    if (!block->file || !can_stay_a_file(arena, outlet))
+        block = block_moved(block, site_for(planner, &(Rel){.kind = REL_FILTER}, outlet->order, block->site));
+    Query *query =
+        block_query(block, outlet->attributes,
+                    outlet->names ? outlet->names : column_names_for(arena, outlet->attributes), outlet->order);
+    add_proofs(arena, outlet, query);
+    Load load = {.target = target,
+                 .stages = planner->stages,
+                 .needs = block->needs,
+                 .query = query,
+                 .after_target = block->after_target,
+                 .sorted = list_length(outlet->order) > 0};
+    if (target) {
+        load.crosses = !block->dialect || !server_same(block->site->server, target->schema->server);
+        load.reads_itself = reads_target(block, target);
+    }
+    return ARENA_COPY(arena, Load, &load);
+}
+
+static bool planned(Planner *planner, GError **error)
+{
+    if (planner->error)
+        g_propagate_error(error, planner->error);
+    return !planner->error;
+}
+
+const Plan *plan_mapping(Arena *arena, const Compiler *compiler, const Document *mapping, WorkTables *work,
+                         GError **error)
+{
+    g_autoptr(Problems) problems = problems_new();
+    Flow *flow = flow_build(arena, compiler, mapping, problems);
+    if (!problems_check(problems, error))
+        return NULL;
+    GPtrArray *outlets = arena_list_copy(arena, flow->loads);
+    list_add_all(outlets, flow->calls);
+    const GPtrArray *trees = trees_of(arena, flow, outlets);
+    Planner planner = planner_new(arena, flow, work);
+    Plan plan = {mapping, planner.loads, arena_list(arena)};
+    EACH(const Outlet, outlet, outlets)
+        list_add(outlet->target ? plan.loads : plan.calls, plan_outlet(&planner, outlet, trees->pdata[outlet_index]));
+    return planned(&planner, error) ? ARENA_COPY(arena, Plan, &plan) : NULL;
+}
+
+const Load *plan_preview(Arena *arena, const Compiler *compiler, const Document *mapping, const char *component,
+                         WorkTables *work, GError **error)
+{
+    g_autoptr(Problems) problems = problems_new();
+    Flow *flow = NULL;
+    const Outlet *found = flow_preview(arena, compiler, mapping, component, &flow, problems);
+    /* A mistake further down the flow does not stop a look at this point of it. */
+    if (!found) {
+        problems_check(problems, error);
+        return NULL;
+    }
+    Outlet outlet = *found;
+    outlet.target = NULL;
+    Planner planner = planner_new(arena, flow, work);
+    const Load *load = plan_outlet(&planner, &outlet, trees_of(arena, flow, LIST_OF(arena, &outlet))->pdata[0]);
+    return planned(&planner, error) ? load : NULL;
+}

@@ -1,0 +1,12 @@
+plan:
+  intersect_all: true
+  except_all: true
+  full_join_on_any_condition: true
+  series: cast(unnest(range(0, cast({0} as bigint) + 1)) as integer)
+  call: (select * from {0}) {1}
+
+  # JSON is taken apart by Weir's own functions, which leave numbers as they are written.
+  json_items: unnest(weir_json_items({0}, false))
+  json_items_or_null: unnest(weir_json_items({0}, true))
+  json_member: weir_json_member({0}, {1})
+  json_text: weir_json_text({0})

@@ -1,0 +1,4 @@
+plan:
+  full_join: false
+  fence: "{0}\nlimit 18446744073709551615"
+  partition: "{0} partition ({1})"

@@ -1,0 +1,27 @@
+# What the planner may write. What an engine lacks runs in the staging area, or on the embedded engine.
+plan:
+  union: true
+  union_all: true
+  intersect: true
+  except: true
+  intersect_all: false
+  except_all: false
+  full_join: true                    # with an equality between its sides
+  full_join_on_any_condition: false
+
+  # Past these, a query is cut in two, with a work table between.
+  max_depth: 24                      # derived tables inside each other
+  max_tables: 40                     # in one query
+  max_nesting: 40                    # parentheses in an attribute that is written into the next expression
+
+  row: select {0}                    # one row from no table
+  not_true: ({0}) is not true
+  fence: "{0}"                       # a derived table that the engine does not merge into its reader
+  nth_row: ({0} {1} limit 1 offset {2})
+
+  # Optional:
+  #   partition          {0} the table, {1} the partition's name, {2} that name in the table's schema
+  #   series             in a select list, a row for each integer from 0 to {0}
+  #   call               a table function in FROM: {0} the call, {1} its alias
+  #   call_with_columns  the same, with {2} the columns of its result
+  cursor: ({0})                      # a query as an argument: {0} the query, {1} the query as a string
