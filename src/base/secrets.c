@@ -45,6 +45,17 @@ static void mask_url_passwords(GString *text)
     }
 }
 
+/* A tool's -PASS=..., unless it only names an environment variable. */
+static void mask_tool_passwords(GString *text)
+{
+    if (!strcasestr(text->str, "-PASS="))
+        return;
+    g_autoptr(GRegex) regex = g_regex_new("(?<=-PASS=)(?!\\$\\{\\w+\\}).+?(?=\"?( +\"?-\\w|$))",
+                                          G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *masked = g_regex_replace_literal(regex, text->str, -1, 0, STARS, 0, NULL);
+    g_string_assign(text, masked);
+}
+
 char *secrets_masked(const char *text)
 {
     GString *masked = g_string_new(text);
@@ -53,5 +64,6 @@ char *secrets_masked(const char *text)
         g_string_replace(masked, secret, STARS, 0);
     g_mutex_unlock(&lock);
     mask_url_passwords(masked);
+    mask_tool_passwords(masked);
     return g_string_free(masked, FALSE);
 }

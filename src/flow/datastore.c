@@ -165,7 +165,8 @@ static void check_partition(Component *component, const Datastore *datastore, co
                    "tables on %s have no partitions to name", server->name);
 }
 
-bool datastore_read(Component *component, const Node *text, const Node *settings, const char *qualifier, Stream *stream)
+bool datastore_stream(Component *component, const Node *text, const Node *settings, const char *qualifier,
+                      Stream *stream)
 {
     const char *name = NULL;
     Datastore *datastore = datastore_find(component, text, node_get(settings, "context"), &name);

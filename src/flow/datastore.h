@@ -11,8 +11,8 @@ bool datastore_name_parts(Arena *arena, const char *text, const char **logical, 
 Datastore *datastore_find(Component *component, const Node *text, const Node *context, const char **name);
 
 /* A stream of all its columns, under `qualifier`. `settings` is the source component's map, or NULL. */
-bool datastore_read(Component *component, const Node *text, const Node *settings, const char *qualifier,
-                    Stream *stream);
+bool datastore_stream(Component *component, const Node *text, const Node *settings, const char *qualifier,
+                      Stream *stream);
 Stream datastore_scan(Component *component, const Datastore *datastore, const char *qualifier);
 
 /* The attributes of a scan for these column names; NULL if it lacks one. */

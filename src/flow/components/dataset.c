@@ -35,7 +35,7 @@ static void read_members(Dataset *dataset)
         Member *member = ARENA_COPY(component->arena, Member, &(Member){.node = node});
         if (!node_expect(node, NODE_SCALAR, component->problems))
             continue;
-        bool read = strchr(node->text, '.') ? datastore_read(component, node, NULL, node->key, &member->own)
+        bool read = strchr(node->text, '.') ? datastore_stream(component, node, NULL, node->key, &member->own)
                                             : reusable_read(component, node, node->key, &member->own);
         if (!read)
             continue;

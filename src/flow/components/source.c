@@ -3,7 +3,7 @@
 static void build(Component *component, G_GNUC_UNUSED const GPtrArray *inputs)
 {
     Stream stream;
-    if (datastore_read(component, component->head, component->node, component->name, &stream))
+    if (datastore_stream(component, component->head, component->node, component->name, &stream))
         component_output(component, NULL, &stream);
 }
 
