@@ -1,6 +1,7 @@
 /* Fixed-width files: each line is a row, and a model says which characters of it each column has. */
 #include "formats/infer.h"
 #include "formats/survey.h"
+#include "formats/text/block.h"
 #include "formats/text/chunks.h"
 #include "formats/text/writer.h"
 
@@ -80,12 +81,15 @@ static void find_characters(Text line, size_t most, GArray *offsets)
     g_array_set_size(offsets, 0);
     if (text_ascii_length(line) == line.length)
         return;
-    guint *offset = &g_array_index(g_array_set_size(offsets, (guint)MIN(line.length, most) + 1), guint, 0);
+    enum { LONGEST_CHARACTER = 4 };
+    size_t length = MIN(line.length, (most + 1) * LONGEST_CHARACTER);
+    guint *offset = &g_array_index(g_array_set_size(offsets, (guint)length + 1), guint, 0);
     guint count = 0;
-    size_t at = 0;
-    for (; at < line.length && count < most; at += (size_t)g_utf8_skip[(guchar)line.data[at]])
-        offset[count++] = (guint)at;
-    offset[count] = (guint)at;
+    for (guint at = 0; at < length; at++) {
+        offset[count] = at;
+        count += (line.data[at] & 0xc0) != 0x80;
+    }
+    offset[count] = (guint)length;
     g_array_set_size(offsets, count + 1);
 }
 
@@ -98,12 +102,15 @@ static inline Text field_of(Text line, const GArray *offsets, Span span)
         start = g_array_index(offsets, guint, start);
         end = g_array_index(offsets, guint, end);
     }
-    while (end - start >= 8 && memcmp(line.data + end - 8, "        ", 8) == 0)
-        end -= 8;
-    while (end > start && line.data[end - 1] == ' ')
+    while (end - start > BLOCK && line.data[end - 1] == ' ')
         end--;
-    while (end > start && line.data[start] == ' ')
+    while (end - start > BLOCK && line.data[start] == ' ')
         start++;
+    if (end - start <= BLOCK) {
+        uint64_t filled = ~block_equal(line.data + start, ' ') & block_limit(end - start);
+        end = filled ? start + BLOCK - (size_t)__builtin_clzll(filled) : start;
+        start += filled ? block_first(filled) : 0;
+    }
     return (Text){line.data + start, end - start};
 }
 
