@@ -59,7 +59,7 @@ static bool use_schema(const Script *script)
     const Schema *schema = script->schema;
     if (!schema->name || !schema->server->technology)
         return true;
-    const char *name = sql_identifier(script->arena, script->dialect, schema->name);
+    const char *name = sql_schema_name(script->arena, script->dialect, schema);
     const char *use = dialect_fill(script->arena, script->dialect, "use_schema", (const char *const[]){name, NULL});
     return !use || connection_execute(script->connection, use, NULL, NULL);
 }

@@ -39,16 +39,24 @@ const Expr *condition_bind(Arena *arena, const Table *table, const Expr *parsed,
     return expr_bind(arena, parsed, &(Binder){resolve_column, &row, environment}, error);
 }
 
-static bool is_portable(const Expr *expr)
+/* Binding rewrites calls, so they are judged as they were written. */
+static bool is_unsure_call(const Expr *parsed)
 {
-    const Column *column = expr->kind == EXPR_ATTRIBUTE ? expr->attribute : NULL;
-    if (expr->kind == EXPR_NATIVE || expr_is_volatile(expr) || (column && (column->loose_text || column->native)) ||
-        (expr->kind == EXPR_CALL && g_strv_contains(UNSURE_CALLS, expr->name)))
-        return false;
+    return parsed->kind == EXPR_CALL && g_strv_contains(UNSURE_CALLS, parsed->name);
+}
+
+static bool depends_on_server(const Expr *bound)
+{
+    const Column *column = bound->kind == EXPR_ATTRIBUTE ? bound->attribute : NULL;
+    return bound->kind == EXPR_NATIVE || expr_is_volatile(bound) || (column && (column->loose_text || column->native));
+}
+
+static bool any_node(const Expr *expr, bool (*test)(const Expr *node))
+{
     EACH(const Expr, argument, expr->args)
-        if (!is_portable(argument))
-            return false;
-    return true;
+        if (any_node(argument, test))
+            return true;
+    return test(expr);
 }
 
 static bool no_variable(const Environment *environment G_GNUC_UNUSED, Arena *arena G_GNUC_UNUSED,
@@ -84,6 +92,8 @@ const char *portable_check(Arena *arena, const Table *table, const char *sql)
     Environment nothing = {.variable = no_variable};
     const Expr *parsed = expr_parse(arena, text, NOWHERE, &nothing, NULL);
     const Expr *bound = parsed ? condition_bind(arena, table, parsed, &nothing, NULL) : NULL;
-    return bound && bound->type.kind == TYPE_BOOLEAN && is_portable(bound) ? without_outer_parentheses(arena, text)
-                                                                           : NULL;
+    if (!bound || bound->type.kind != TYPE_BOOLEAN || any_node(parsed, is_unsure_call) ||
+        any_node(bound, depends_on_server))
+        return NULL;
+    return without_outer_parentheses(arena, text);
 }
