@@ -13,9 +13,10 @@ static const char *const TABLES =
     "select table_name, table_type like '%VIEW', if(table_type like '%VIEW', null, table_comment)"
     " from information_schema.tables where table_schema = {schema} and table_type not in ('SEQUENCE', 'TEMPORARY')";
 
-/* A comment that starts with "weir:" holds the portable type. */
+/* A comment that starts with "weir:" holds the portable type. "recoded" marks text whose bytes are not UTF-8. */
 static const char *const COLUMNS =
-    "select table_name, 0, null, column_name, if(column_comment like binary 'weir:%', column_comment, column_type),"
+    "select table_name, 0, null, column_name, if(column_comment like binary 'weir:%', column_comment,"
+    "  concat(column_type, if(character_set_name not like 'utf8%' and character_set_name <> 'ascii', ' recoded', ''))),"
     " is_nullable = 'NO', {default}, extra like '%auto_increment%',"
     " extra like '%VIRTUAL GENERATED%' or extra like '%STORED GENERATED%',"
     " collation_name not in ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin'),"
