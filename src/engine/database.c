@@ -101,13 +101,28 @@ static bool is_held(const char *path, bool read_only, int *holder)
     return held;
 }
 
+/* DuckDB would open a CSV or Parquet file as a database in memory, and lose what is written to it. */
+static bool check_is_database(const char *path, GError **error)
+{
+    enum { MAGIC_AT = 8 };
+    static const char magic[] = "DUCK";
+    char found[sizeof magic] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_read = file >= 0 && pread(file, found, strlen(magic), MAGIC_AT) >= 0;
+    if (!is_read)
+        fail(error, "cannot open %s: %s", path, g_strerror(errno));
+    if (file >= 0)
+        close(file);
+    return is_read && (g_str_equal(found, magic) || fail(error, "%s is no DuckDB database", path));
+}
+
 /* DuckDB makes a file first and locks it then, and refuses one that is empty. So those who find no content take turns
  * on the folder, and an empty file that nobody holds, as a crash leaves it, is made anew. */
 static duckdb_database open_or_create(const char *path, duckdb_config config, GError **error)
 {
     GStatBuf status;
     if (g_stat(path, &status) == 0 && status.st_size > 0)
-        return open_database(path, config, error);
+        return check_is_database(path, error) ? open_database(path, config, error) : NULL;
     g_autofree char *folder_path = g_path_get_dirname(path);
     int folder = open(folder_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder >= 0)

@@ -156,6 +156,13 @@ static bool is_as_prepared(Result *result, guint count)
     return same;
 }
 
+/* CHECKPOINT is such a call. */
+static bool only_reports_success(duckdb_prepared_statement prepared, const GPtrArray *columns)
+{
+    return duckdb_prepared_statement_type(prepared) == DUCKDB_STATEMENT_TYPE_CALL && columns->len == 1 &&
+           columns_find(columns, "Success");
+}
+
 static bool start(Result *result, const char *sql, const GPtrArray *wanted, GError **error)
 {
     Engine *engine = result->engine;
@@ -167,10 +174,12 @@ static bool start(Result *result, const char *sql, const GPtrArray *wanted, GErr
         return engine_fail(engine, "the query does not have the columns that were expected of it", error);
     g_autofree char *recast = recast_query(sql, result->stored, columns->len);
     if (recast && !prepare(engine, recast, &prepared, NULL))
-        return engine_fail(engine, "only a SELECT can return nested values, enums or intervals: cast them to text", error);
+        return engine_fail(engine, "only a SELECT can return nested values, enums or intervals: cast them to text",
+                           error);
     if (duckdb_execute_prepared_streaming(prepared, &result->result) != DuckDBSuccess)
         return engine_fail(engine, duckdb_result_error(&result->result), error);
-    result->finished = duckdb_result_return_type(result->result) != DUCKDB_RESULT_TYPE_QUERY_RESULT;
+    result->finished = duckdb_result_return_type(result->result) != DUCKDB_RESULT_TYPE_QUERY_RESULT ||
+                       only_reports_success(prepared, columns);
     result->source.columns = result->finished ? arena_list(result->arena) : wanted ? wanted : columns;
     return result->finished || is_as_prepared(result, columns->len) ||
            engine_fail(engine, "the columns of the query changed while it started", error);

@@ -64,7 +64,9 @@ def test_an_empty_file_is_a_new_database(project):
     assert project.sql("dw", "create table t as select 1 as n; select n from t") == [["1"]]
 
 
-def test_another_kind_of_file_is_left_alone(project):
-    path = project.write("data/dw.db", "id,name\n" * 2000)
-    assert "dw.db" in project.weir("sql", "dw", "create table t (n integer)", status=1).stderr
+@pytest.mark.parametrize("scheme", ["duckdb", "sqlite"])
+def test_another_kind_of_file_is_left_alone(tmp_path, scheme):
+    project = Project(tmp_path, {"dw": f"{scheme}:a.csv"})
+    path = project.write("a.csv", "id,name\n" * 2000)
+    assert "a.csv" in project.weir("sql", "dw", "create table t (n integer)", status=1).stderr
     assert path.read_text() == "id,name\n" * 2000

@@ -14,10 +14,12 @@ enum { OBJECT_NAME, OBJECT_KIND, OBJECT_COMMENT, OBJECT_SQL, OBJECT_INDEX_NAME }
     "from (select *, view_name as table_name from duckdb_views() where not internal) where %1$s union all "            \
     "select table_name, 'index', null, sql, index_name from duckdb_indexes() where is_unique and %1$s order by 1"
 
+/* A type that DuckDB lacks is kept as text, and named in a default that gives NULL: nullif('weir:decimal', ...). */
 #define COLUMNS_SQL                                                                                                    \
-    "select table_name, false, null::text, column_name, data_type, not is_nullable, column_default, "                  \
-    "starts_with(column_default, 'nextval('), false, false, comment "                                                  \
-    "from duckdb_columns() where not internal and %1$s order by table_name, column_index"
+    "select table_name, false, null::text, column_name, coalesce(marked, data_type), not is_nullable, "                \
+    "if(marked is null, column_default, null), starts_with(column_default, 'nextval('), false, false, comment from ("  \
+    "select *, if(starts_with(column_default, '\"nullif\"(''weir:'), split_part(column_default, '''', 2), null) "      \
+    "as marked from duckdb_columns() where not internal and %1$s) order by table_name, column_index"
 
 #define CONSTRAINTS_SQL                                                                                                \
     "select table_name, lower(constraint_type[1]), constraint_name, "                                                  \
@@ -28,8 +30,10 @@ static const char *wanted_condition(Arena *arena, const Dialect *dialect, const 
 {
     const char *catalog = schema->catalog ? sql_string(arena, dialect, schema->catalog) : "current_database()";
     const char *name = schema->name ? sql_string(arena, dialect, schema->name) : "current_schema()";
-    const char *table = only ? arena_printf(arena, " and lower(table_name) = lower(%s)", sql_string(arena, dialect, only)) : "";
-    return arena_printf(arena, "lower(database_name) = lower(%s) and lower(schema_name) = lower(%s)%s", catalog, name, table);
+    const char *table =
+        only ? arena_printf(arena, " and lower(table_name) = lower(%s)", sql_string(arena, dialect, only)) : "";
+    return arena_printf(arena, "lower(database_name) = lower(%s) and lower(schema_name) = lower(%s)%s", catalog, name,
+                        table);
 }
 
 static void add_index_rows(Arena *arena, GPtrArray *constraints, Field *index)
@@ -98,9 +102,10 @@ GPtrArray *duck_tables(Connection *connection, Arena *arena, const Schema *schem
     const GPtrArray *columns = connection_rows(connection, arena, arena_printf(arena, COLUMNS_SQL, wanted), error);
     if (!columns)
         return NULL;
-    GPtrArray *constraints = any_has_constraints(objects)
-                                 ? connection_rows(connection, arena, arena_printf(arena, CONSTRAINTS_SQL, wanted), error)
-                                 : arena_list(arena);
+    GPtrArray *constraints =
+        any_has_constraints(objects)
+            ? connection_rows(connection, arena, arena_printf(arena, CONSTRAINTS_SQL, wanted), error)
+            : arena_list(arena);
     if (!constraints)
         return NULL;
     EACH(Field, object, objects)

@@ -48,14 +48,21 @@ static bool is_nan(const Vector *vector)
            (vector->type.kind == TYPE_REAL && isnan(VECTOR_AT(vector, float, 0)));
 }
 
-static bool answer(sqlite3_context *context, Conversion *conversion, int count, sqlite3_value **arguments, GError **error)
+static bool answer(sqlite3_context *context, Conversion *conversion, int count, sqlite3_value **arguments,
+                   GError **error)
 {
     Batch *batch = conversion->batch;
     const Vector *to = &batch->vectors[CONVERSION_TO];
+    /* Sums and products pass through here to be checked for overflow. */
+    if (count == MAY_ROUND && to->type.kind == TYPE_BIGINT && sqlite3_value_type(arguments[VALUE]) == SQLITE_INTEGER) {
+        sqlite3_result_int64(context, sqlite3_value_int64(arguments[VALUE]));
+        return true;
+    }
     batch_clear(batch);
     lite_value_read(batch, CONVERSION_FROM, 0, lite_value_of(arguments[VALUE]), conversion->text);
     if (count > MAY_ROUND) {
-        sqlite3_result_int(context, conversion_run(conversion, sqlite3_value_int(arguments[MAY_ROUND]), NULL) && !is_nan(to));
+        sqlite3_result_int(context,
+                           conversion_run(conversion, sqlite3_value_int(arguments[MAY_ROUND]), NULL) && !is_nan(to));
         return true;
     }
     if (!conversion_run(conversion, true, error))
@@ -116,10 +123,12 @@ bool lite_add_functions(sqlite3 *database)
     for (const Routine *routine = sql_routines; routine->name; routine++) {
         BoundRoutine *bound = g_new0(BoundRoutine, 1);
         bound->routine = routine;
-        if (sqlite3_create_function_v2(database, routine->name, routine->arity, FUNCTION_FLAGS, bound, run_routine, NULL,
-                                       NULL, bound_routine_free) != SQLITE_OK)
+        if (sqlite3_create_function_v2(database, routine->name, routine->arity, FUNCTION_FLAGS, bound, run_routine,
+                                       NULL, NULL, bound_routine_free) != SQLITE_OK)
             return false;
     }
-    return !sqlite3_create_function(database, "weir_fits", MAY_ROUND + 1, FUNCTION_FLAGS, NULL, run_conversion, NULL, NULL) &&
-           !sqlite3_create_function(database, "weir_convert", TO_TYPE + 1, FUNCTION_FLAGS, NULL, run_conversion, NULL, NULL);
+    return !sqlite3_create_function(database, "weir_fits", MAY_ROUND + 1, FUNCTION_FLAGS, NULL, run_conversion, NULL,
+                                    NULL) &&
+           !sqlite3_create_function(database, "weir_convert", TO_TYPE + 1, FUNCTION_FLAGS, NULL, run_conversion, NULL,
+                                    NULL);
 }

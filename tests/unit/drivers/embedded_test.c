@@ -249,6 +249,16 @@ static void test_own_types(Fixture *f, const void *engine G_GNUC_UNUSED)
     g_assert_cmpstr(ask(f, "select current_setting('TimeZone')"), ==, "UTC");
 }
 
+static void test_infinite_dates(Fixture *f, const void *engine G_GNUC_UNUSED)
+{
+    static const char rows[] = "select unnest(['infinity', '-infinity', null]::date[])";
+    run(f, "create table t (v date)");
+    g_assert_true(load(f, "date", rows, false, NULL));
+    run(f, "alter table t alter v type timestamp");
+    g_assert_true(load(f, "timestamp", rows, false, NULL));
+    g_assert_cmpstr(ask(f, "from t"), ==, "infinity|-infinity|NULL|infinity|-infinity|NULL");
+}
+
 static void test_storage_classes(Fixture *f, const void *engine G_GNUC_UNUSED)
 {
     g_assert_cmpstr(ask_as(f, "integer", "values (1), (2.0), (2.6), ('3'), ('abc'), (x'01'), (3000000000)"), ==,
@@ -306,6 +316,7 @@ int main(int argc, char **argv)
         {"absent_file", test_absent_file, NULL},
         {"conversion_functions", test_conversion_functions, NULL},
         {"own_types", test_own_types, "duckdb"},
+        {"infinite_dates", test_infinite_dates, "duckdb"},
         {"storage_classes", test_storage_classes, "sqlite"},
         {"numeric_affinity", test_numeric_affinity, "sqlite"},
         {"loose_catalog", test_loose_catalog, "sqlite"},
