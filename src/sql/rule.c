@@ -20,6 +20,8 @@ static void list_classes(const Dialect *dialect, Type type, const char **classes
     bool as_text = decimal_is_text(dialect, type);
     if (type.kind == TYPE_DECIMAL && type.size == 0)
         *classes++ = as_text ? "unbounded_text" : "unbounded";
+    if (type.kind == TYPE_DECIMAL && !as_text && type.size > 0 && type.size == type.scale)
+        *classes++ = "fraction";
     if (type.kind == TYPE_DECIMAL && !as_text && type.size > DECIMAL_MAX_NARROW)
         *classes++ = "wide_decimal";
     if (type.kind == TYPE_TEXT && type.size > dialect_number(dialect, "limits.varchar", INT64_MAX))

@@ -44,5 +44,7 @@ const char *sql_operand(Arena *arena, const Dialect *dialect, const char *sql);
 const char *bare_literal(Arena *arena, const Dialect *dialect, Type type, const char *text);
 const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round);
 const char *bare_convert(Arena *arena, const Dialect *dialect, Operand value, Type to);
+/* The equality at `path` of two operands, in a form that lets the engine use an index on either. */
+const char *bare_equal(Arena *arena, const Dialect *dialect, const char *path, const Operand *operands);
 /* A conversion that rounds decimals, and fails the statement for a value that does not fit. */
 const char *bare_cast(Arena *arena, const Dialect *dialect, Operand value, Type to);

@@ -40,7 +40,7 @@ static const char *variable_name_end(const char *at)
 static const char *find_variable(Substitution *s, const char *at, VariableValue *value)
 {
     const char *end = at;
-    for (int part = 0; part < 2 && !s->error && is_name_start(end[1]) && (part == 0 || *end == '.'); part++) {
+    for (int part = 0; part < 2 && !s->error && (part == 0 || *end == '.') && is_name_start(end[1]); part++) {
         end = variable_name_end(end + 1);
         g_autofree char *name = g_strndup(at + 1, (size_t)(end - at - 1));
         if (script_variable(s->arena, s->environment, name, s->place, value, &s->error))

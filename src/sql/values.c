@@ -125,25 +125,58 @@ const char *sql_groupable(Arena *arena, const Dialect *dialect, const char *sql,
     return sql_operand(arena, dialect, rule_apply(arena, dialect, rule, (Operand){sql, type}, type));
 }
 
-static const char *compare(Arena *arena, const Dialect *dialect, const char *path, const char *a, const char *b,
-                           Type type)
+static const char *compare(Arena *arena, const Dialect *dialect, const char *path, const Operand *operands)
+{
+    Blanks blanks = {.arena = arena, .dialect = dialect, .type = operands[0].type, .operands = operands, .count = 2};
+    const char *rule = rule_find(dialect, path, operands[0].type);
+    return rule_fill(&blanks, rule ? rule : "NULL");
+}
+
+/* The column, if `value` is one as sql_read_column() gives it where it compares loosely; else NULL. */
+static const char *loose_column(Arena *arena, const Dialect *dialect, Operand value)
+{
+    const char *rule = rule_find(dialect, "columns.read_loose", value.type);
+    const char *blank = rule ? strstr(rule, "{0}") : NULL;
+    size_t before = blank ? (size_t)(blank - rule) : 0;
+    if (!blank || strncmp(value.sql, rule, before) != 0 || !g_str_has_suffix(value.sql + before, blank + strlen("{0}")))
+        return NULL;
+    const char *column = arena_strndup(arena, value.sql + before, strlen(value.sql) + strlen("{0}") - strlen(rule));
+    return sql_operand(arena, dialect, column) == column && !g_str_has_suffix(column, ")") ? column : NULL;
+}
+
+const char *bare_equal(Arena *arena, const Dialect *dialect, const char *path, const Operand *operands)
+{
+    const char *sql = compare(arena, dialect, path, operands);
+    const char *rule = dialect_text(dialect, "compare.for_index");
+    for (int side = 0; side < 2 && rule; side++) {
+        Operand other = operands[1 - side];
+        const char *column = other.type.kind == TYPE_TEXT ? loose_column(arena, dialect, operands[side]) : NULL;
+        if (!column)
+            continue;
+        Operand implied[] = {{column, TEXT}, {rule_apply(arena, dialect, rule, other, TEXT), TEXT}};
+        sql = arena_printf(arena, "%s AND %s", sql, compare(arena, dialect, path, implied));
+    }
+    return sql;
+}
+
+static const Operand *groupable_pair(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type)
 {
     Type compared = type.kind == TYPE_JSON ? TEXT : type;
     Operand operands[] = {{sql_groupable(arena, dialect, a, type), compared},
                           {sql_groupable(arena, dialect, b, type), compared}};
-    Blanks blanks = {.arena = arena, .dialect = dialect, .type = compared, .operands = operands, .count = 2};
-    const char *rule = rule_find(dialect, path, compared);
-    return sql_operand(arena, dialect, rule_fill(&blanks, rule ? rule : "NULL"));
+    return arena_copy(arena, operands, sizeof operands);
 }
 
 const char *sql_same(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable)
 {
-    return compare(arena, dialect, nullable ? "compare.same" : "functions.=", a, b, type);
+    const char *path = nullable ? "compare.same" : "functions.=";
+    return sql_operand(arena, dialect, bare_equal(arena, dialect, path, groupable_pair(arena, dialect, a, b, type)));
 }
 
 const char *sql_differs(Arena *arena, const Dialect *dialect, const char *a, const char *b, Type type, bool nullable)
 {
-    return compare(arena, dialect, nullable ? "functions.is distinct from" : "functions.<>", a, b, type);
+    const char *path = nullable ? "functions.is distinct from" : "functions.<>";
+    return sql_operand(arena, dialect, compare(arena, dialect, path, groupable_pair(arena, dialect, a, b, type)));
 }
 
 const char *sql_order(Arena *arena, const Dialect *dialect, const char *sql, Type type, bool descending,

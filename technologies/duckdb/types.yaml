@@ -1,9 +1,14 @@
 types:
+  # The default is NULL; it only records the type, which the driver reads back.
+  decimal_text: VARCHAR DEFAULT nullif('weir:{portable}', 'weir:{portable}')
   real: FLOAT
   double: DOUBLE
   time: TIME
   timestamp: TIMESTAMP
   timestamptz: TIMESTAMPTZ
+
+casts:
+  decimal_text: VARCHAR
 
 read_types:
   tinyint: {type: smallint, native: shared, read: "CAST({0} AS {type})"}
@@ -58,7 +63,7 @@ convert:
   decimal_text:
     text: "{0}"
   # DuckDB prints a decimal without whole digits as .5
-  decimal:
+  fraction:
     text: weir_decimal_add(CAST({0} AS VARCHAR), '0')
   wide_decimal:
     float: CAST(CAST({0} AS VARCHAR) AS {type})

@@ -80,8 +80,8 @@ columns:
   read_native:
     text: CAST({0} AS CHAR)
   read_loose:
-    text: CAST({0} AS CHAR)
-    json: CAST({0} AS CHAR)
+    text: CONVERT({0}, CHAR)
+    json: CONVERT({0}, CHAR)
 
 literals:
   whole: "{1.raw}"

@@ -151,7 +151,11 @@ static const char *render_text_decimals(Rendering *call)
     const Dialect *dialect = call->renderer->dialect;
     const char *sql =
         apply_rule(call, rule_text(rule_choose(dialect, find_rules(call, "text_decimals"), call->operands[0].type)));
-    return sql ? bare_cast(call->renderer->arena, dialect, (Operand){sql, UNBOUNDED}, call->expr->type) : NULL;
+    Type type = call->expr->type;
+    /* Unless the type was capped, the result has its scale and fits. */
+    if (!sql || (decimal_is_text(dialect, type) && type.size < DECIMAL_MAX_FIXED))
+        return sql;
+    return bare_cast(call->renderer->arena, dialect, (Operand){sql, UNBOUNDED}, type);
 }
 
 /* With a mask that the engine has letters for, the rule "NAME native" gets those, and for reading a pattern. */
@@ -190,6 +194,8 @@ static const char *render_known(Rendering *call)
             sql_groupable(call->renderer->arena, dialect, call->operands[0].sql, call->operands[0].type);
     if (computes_text_decimals(call))
         return render_text_decimals(call);
+    if (g_str_equal(function->name, "="))
+        return bare_equal(call->renderer->arena, dialect, "functions.=", call->operands);
     const char *masked = render_native_mask(call);
     Type subject = function->is_arithmetic || count == 0 ? call->expr->type : call->operands[0].type;
     return masked ? masked : apply_rule(call, rule_text(rule_choose(dialect, find_rules(call, "functions"), subject)));
