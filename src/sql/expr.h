@@ -66,6 +66,8 @@ const Expr *expr_compose(Arena *arena, const char *text, const GPtrArray *parts,
 /* A call of an aggregate function; avg binds to a quotient of two. One that is args[0] of an EXPR_OVER is the caller's
  * to tell apart. */
 bool expr_is_aggregate(const Expr *expr);
+/* Whether this node is some server's own SQL. */
+bool expr_passes_through(const Expr *expr);
 /* Whether two evaluations of this node may differ, as for random() or any function that Weir does not know. */
 bool expr_is_volatile(const Expr *expr);
 /* Whether this node can raise an error for some values: a cast, a division, to_date. */

@@ -81,14 +81,15 @@ bool expr_is_aggregate(const Expr *expr)
     return expr->kind == EXPR_CALL && (expr->distinct || is_native_aggregate(expr->name));
 }
 
-static bool passes_through(const Expr *expr)
+bool expr_passes_through(const Expr *expr)
 {
     return expr->kind == EXPR_NATIVE || (expr->kind == EXPR_CALL && !expr->detail);
 }
 
 bool expr_is_volatile(const Expr *expr)
 {
-    return expr->kind == EXPR_NEXTVAL || passes_through(expr) || (function_of(expr) && function_of(expr)->is_volatile);
+    return expr->kind == EXPR_NEXTVAL || expr_passes_through(expr) ||
+           (function_of(expr) && function_of(expr)->is_volatile);
 }
 
 bool expr_may_fail(const Expr *expr)
@@ -98,7 +99,7 @@ bool expr_may_fail(const Expr *expr)
         bool to_double = expr->type.kind == TYPE_DOUBLE && type_is_number(from) && type_as_decimal(from).size > 0;
         return !to_double && !type_holds(expr->type, from);
     }
-    return passes_through(expr) || (function_of(expr) && function_of(expr)->may_fail);
+    return expr_passes_through(expr) || (function_of(expr) && function_of(expr)->may_fail);
 }
 
 static bool texts_equal(const GPtrArray *a, const GPtrArray *b)

@@ -59,6 +59,9 @@ read_types:
   text: *short_text
   mediumtext: *short_text
   longtext: text
+  # The driver's word for text that is not stored as UTF-8.
+  "*char recoded": {type: varchar, native: local, read: "CONVERT({0} USING utf8mb4)"}
+  "*text recoded": {type: text, native: local, read: "CONVERT({0} USING utf8mb4)"}
   binary: &short_blob {type: blob, native: local}
   varbinary: *short_blob
   tinyblob: *short_blob

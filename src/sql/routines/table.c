@@ -1,3 +1,4 @@
+#include "sql/routines/json.h"
 #include "sql/routines/routine.h"
 
 static bool routine_fail(RoutineCall *call, GError **error)
@@ -36,6 +37,9 @@ const Routine sql_routines[] = {
     {"weir_decimal_key", 1, false, routine_key},
     {"weir_number_text", 2, false, routine_number_text},
     {"weir_text_number", 2, false, routine_text_number},
+    {"weir_json_items", 1, false, routine_json_items},
+    {"weir_json_member", 2, false, routine_json_member},
+    {"weir_json_text", 1, false, routine_json_text},
     {"weir_divide", 2, true, routine_divide},
     {"weir_round", 2, true, routine_round},
     {"weir_trunc", 2, true, routine_trunc},
