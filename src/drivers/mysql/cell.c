@@ -37,6 +37,7 @@ static CellKind kind_of(const MYSQL_FIELD *field)
     }
 }
 
+/* A result does not tell how its text is stored, so it may not be UTF-8 there. */
 static const char *spelled_text(Arena *arena, const MYSQL_FIELD *field)
 {
     MARIADB_CONST_STRING name = {0};
@@ -45,7 +46,7 @@ static const char *spelled_text(Arena *arena, const MYSQL_FIELD *field)
         return "uuid";
     bool bounded = field->type == MYSQL_TYPE_VAR_STRING || field->type == MYSQL_TYPE_STRING;
     unsigned long size = field->length / BYTES_PER_CHARACTER;
-    return bounded && size ? arena_printf(arena, "varchar(%lu)", size) : "longtext";
+    return bounded && size ? arena_printf(arena, "varchar(%lu) recoded", size) : "longtext recoded";
 }
 
 /* As the catalog would. */
