@@ -1,6 +1,7 @@
 /* Names for C$, I$ and other work tables, which no two steps ever share. */
 #pragma once
 
+#include "base/catalog.h"
 #include "sql/dialect.h"
 
 typedef struct {
@@ -13,8 +14,25 @@ typedef struct {
 /* The work tables of one step. */
 typedef struct WorkTables WorkTables;
 
-/* `session` and `step` are 0 where nothing will run. With `keep`, the tables are to outlive the step. */
-WorkTables *work_tables_new(Arena *arena, int64_t session, int step, bool keep);
+typedef struct {
+    Catalog *catalog;
+    const char *session_guid; /* NULL where nothing will run */
+    int64_t session;
+    bool keep; /* the tables are to outlive the step */
+} WorkOptions;
+
+WorkTables *work_tables_new(Arena *arena, const WorkOptions *options);
 /* A new name on the server of `schema`. `prefix` is "C$_" or the like; `stem` makes it readable. */
 const WorkTable *work_table_new(WorkTables *work, const Schema *schema, const Dialect *dialect, const char *prefix,
                                 const char *stem);
+
+/* The WorkTable list of those that a dead process would leave behind. Their names hold work_tables_owner(). */
+const GPtrArray *work_tables_at_risk(const WorkTables *work);
+const char *work_tables_owner(const WorkTables *work);
+/* The owner in the name of such a table, or NULL for any other name. */
+const char *work_table_owner(Arena *arena, const char *name);
+
+/* Where the work tables and error tables of `schema` go. */
+const Schema *work_schema(Arena *arena, const Schema *schema);
+/* `prefix` in the engine's letter case, then `stem`, shortened where the engine needs it, then `suffix`. */
+const char *work_name(Arena *arena, const Dialect *dialect, const char *prefix, const char *stem, const char *suffix);

@@ -1,0 +1,76 @@
+name: IKM SQL Flow
+kind: ikm
+description: >-
+  What every integration module starts from. It puts the flow into a work table, in the target's types, and checks it
+  there. It loads nothing: extend it, and add the tasks that write the target.
+options:
+  FLOW_CONTROL: {type: boolean, default: true, description: Check the rows against the target's constraints}
+  STATIC_CONTROL: {type: boolean, default: false, description: Check the whole target after the load}
+  RECYCLE_ERRORS: {type: boolean, default: false, description: Feed the previous run's rejects in again}
+  DISTINCT: {type: boolean, default: false, description: Drop rows of the flow that repeat another}
+  COMMIT: {type: boolean, default: true, description: Commit when the mapping ends}
+  CREATE_TARG_TABLE: {type: boolean, default: true, description: Create the target if it is missing}
+  DELETE_TEMPORARY_OBJECTS: {type: boolean, default: true, description: Drop the work tables afterwards}
+tasks:
+  - name: Create flow table
+    phase: prepare
+    when: STAGED
+    sql: |
+      <%=odiRef.getCreate("FLOW_NAME")%> (
+        <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
+        IND_UPDATE char(1) default 'I', ODI_MISFITS <%=odiRef.getType("text")%><%=odiRef.getIndexes("FLOW_NAME")%>)
+
+  - name: Tune the server
+    phase: fill
+    when: [STAGED, KEYED]
+    sql: <%=odiRef.getStatement("tune")%>
+
+  # A value that does not fit its column becomes NULL, and ODI_MISFITS keeps its text for the check.
+  - name: Insert flow into flow table
+    when: STAGED and not CROSSES
+    counter: flow
+    sql: |
+      insert into <%=odiRef.getTable("FLOW_NAME")%> (<%=odiRef.getColList("[COL_NAME]", ", ", "FLOW")%>, ODI_MISFITS)
+      select <%=odiRef.getColList("[FITTED]", ", ", "FLOW")%>,
+        <%=odiRef.getMisfits()%>
+      from (<%=odiRef.getQuery()%>) Q
+
+  - name: Load flow table
+    when: STAGED and CROSSES
+    counter: flow
+    source: <%=odiRef.getQuery()%>
+    into: flow
+
+  - name: Load the previous run's rejects
+    when: RECYCLE_ERRORS
+    into: recycled
+
+  - name: Analyze flow table
+    when: [STAGED and HAS_RULES, STAGED and KEYED]
+    sql: <%=odiRef.getStatement("analyze", "FLOW_NAME")%>
+
+  - name: Leave out rejects that the flow brings anew
+    when: RECYCLE_ERRORS
+    sql: |
+      delete from <%=odiRef.getTable("FLOW_NAME")%> as R
+      using <%=odiRef.getTable("FLOW_NAME")%> as S
+      where R.IND_UPDATE = 'R' and S.IND_UPDATE = 'I' and <%=odiRef.getSameKey("R", "S")%>
+
+  - name: Recycle rejects
+    when: RECYCLE_ERRORS
+    counter: flow
+    sql: update <%=odiRef.getTable("FLOW_NAME")%> set IND_UPDATE = 'I' where IND_UPDATE = 'R'
+
+  - name: Flow control
+    phase: apply
+    when: STAGED and HAS_RULES
+    sql: <%@ INCLUDE CKM_FLOW DELETE_ERRORS %>
+
+  - name: Static control
+    when: STATIC_CONTROL
+    sql: <%@ INCLUDE CKM_STATIC %>
+
+  - name: Drop flow table
+    always: true
+    when: STAGED and DELETE_TEMPORARY_OBJECTS
+    sql: <%=odiRef.getStatement("drop", "FLOW_NAME")%>

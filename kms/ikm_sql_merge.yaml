@@ -1,0 +1,46 @@
+name: IKM SQL Merge
+extends: IKM SQL Incremental Update
+description: >-
+  An incremental update in which one join finds the new and changed rows, and only those are written to I$. The whole flow
+  has a work table, C$, only where it must be checked or comes from another server.
+options:
+  CHANGES_ONLY: {type: boolean, default: true, description: Says that I$ does not hold the whole flow; leave it on}
+tasks:
+  - name: Create table of changes
+    after: Create flow table
+    when: not TRANSACTIONAL_DDL
+    sql: |
+      <%=odiRef.getCreate("INT_NAME")%> (
+        <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
+        IND_UPDATE char(1)<%=odiRef.getIndexes("INT_NAME")%>)
+
+  - name: Count the flow
+    replace: Keep rows that any match differs from
+    when: not STAGED
+    counter: flow
+    sql: select count(*) from (<%=odiRef.getQuery()%>) Q
+
+  # Servers can spread CREATE TABLE AS over several cores where they would not an INSERT.
+  - name: Find new and changed rows
+    replace: Leave out unchanged rows
+    sql: |
+      <% if (odiRef.getOption("TRANSACTIONAL_DDL").equals("1")) { %>
+      <%=odiRef.getCreate("INT_NAME")%> as
+      <% } else { %>
+      insert into <%=odiRef.getTable("INT_NAME")%>
+      <% } %>
+      select <%=odiRef.getColList("S.[COL_NAME]", ", ", "FLOW")%>,
+        case when T.ODI_FOUND is null then 'I' else 'U' end as IND_UPDATE
+      from <%=odiRef.getFlow()%> S
+      left join (select 1 as ODI_FOUND, T.* from <%=odiRef.getTable("TARG_NAME")%> T) T on <%=odiRef.getSameKey("S", "T")%>
+      where T.ODI_FOUND is null or <%=odiRef.getDiffers("S", "T")%>
+
+  - name: Analyze changes
+    replace: Flag rows for update
+    sql: <%=odiRef.getStatement("analyze", "INT_NAME")%>
+
+  - name: Drop table of changes
+    after: Drop flow table
+    always: true
+    when: DELETE_TEMPORARY_OBJECTS
+    sql: <%=odiRef.getStatement("drop", "INT_NAME")%>

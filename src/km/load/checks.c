@@ -1,0 +1,321 @@
+#include "km/load/checks.h"
+
+#include "base/names.h"
+#include "km/load/fragments.h"
+
+const char *const check_kind_names[] = {
+    [CHECK_VALUES] = "values",
+    [CHECK_NOT_NULL] = "not_null",
+    [CHECK_PRIMARY_KEY] = "primary_key",
+    [CHECK_ALTERNATE_KEY] = "alternate_key",
+    [CHECK_UPDATE_KEY] = "update_key",
+    [CHECK_REFERENCE] = "reference",
+    [CHECK_CONDITION] = "condition",
+    [CHECK_SCOPE] = "scope",
+    [CHECK_OUT_OF_ORDER] = "out_of_order",
+    [CHECK_KIND_COUNT] = NULL,
+};
+
+const char *check_code(CheckKind kind)
+{
+    switch (kind) {
+    case CHECK_NOT_NULL:
+        return "NN";
+    case CHECK_PRIMARY_KEY:
+        return "PK";
+    case CHECK_ALTERNATE_KEY:
+    case CHECK_UPDATE_KEY:
+        return "AK";
+    case CHECK_REFERENCE:
+        return "FK";
+    default:
+        return "CK";
+    }
+}
+
+bool check_is_intrinsic(const Check *check)
+{
+    return check->kind == CHECK_VALUES || check->kind == CHECK_OUT_OF_ORDER;
+}
+
+static void add_check(Subject *subject, Check check)
+{
+    check.number = (int)subject->checks->len;
+    list_add(subject->checks, ARENA_COPY(subject->arena, Check, &check));
+}
+
+static bool is_history(const Subject *subject)
+{
+    return subject->query && subject->target->integration == INTEGRATION_SCD2;
+}
+
+/* A type 2 load writes these itself, whatever the mapping gives. */
+static bool is_overridden(const Subject *subject, const Field *field)
+{
+    return is_history(subject) && (field->column->scd == SCD_END || field->column->scd == SCD_CURRENT_FLAG);
+}
+
+static void add_value_checks(Subject *subject)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *terms = arena_list(arena);
+    GPtrArray *unproven = arena_list(arena);
+    bool may_misfit = subject->crosses;
+    bool checked = subject->checks_rules && subject->target->check_not_null;
+    EACH(Field, field, subject->held) {
+        bool dates_versions = subject_is_dated(subject) && field->column->scd == SCD_START;
+        field->mandatory = dates_versions || (checked && field->column->not_null && !is_overridden(subject, field));
+        may_misfit |= field->fits != NULL;
+        if (field->mandatory && !(field->from && field->from->not_null)) {
+            list_add(terms, arena_printf(arena, "S.%s is null", field->name));
+            list_add(unproven, field);
+        }
+    }
+    if (may_misfit && subject->marks_misfits)
+        list_add(terms, "S." MISFITS_COLUMN " is not null");
+    if (terms->len > 0)
+        add_check(subject, (Check){.kind = CHECK_VALUES,
+                                   .name = "values",
+                                   .message = "",
+                                   .fields = unproven,
+                                   .broken = joined_terms(arena, terms, "or", NULL),
+                                   .idle = subject->crosses && subject->marks_misfits});
+    EACH(const Field, field, unproven)
+        add_check(subject, (Check){.kind = CHECK_NOT_NULL,
+                                   .name = "not_null",
+                                   .message = arena_printf(arena, "%s must not be NULL", field->column->name),
+                                   .fields = LIST_OF(arena, field)});
+}
+
+static GPtrArray *fields_of(const Subject *subject, const GPtrArray *columns)
+{
+    GPtrArray *fields = arena_list(subject->arena);
+    EACH(const Column, column, columns)
+        list_add(fields, subject_field(subject, column->name));
+    return fields;
+}
+
+static const char *field_names(Arena *arena, const GPtrArray *fields)
+{
+    GPtrArray *names = arena_list(arena);
+    EACH(const Field, field, fields)
+        list_add(names, field->column->name);
+    return arena_join(arena, names, ", ");
+}
+
+static bool all_held(const Subject *subject, const GPtrArray *fields)
+{
+    EACH(const Field, field, fields)
+        if (field->position < 0 || is_overridden(subject, field))
+            return false;
+    return true;
+}
+
+/* A conversion that can lose something can make two values one. */
+static bool keeps_apart(const GPtrArray *fields, const Column *from)
+{
+    EACH(const Field, field, fields)
+        if (g_str_equal(field->from->name, from->name))
+            return type_holds(field->column->type, from->type) ||
+                   (type_is_integer(from->type) && type_is_integer(field->column->type));
+    return false;
+}
+
+static bool query_proves_key(const Subject *subject, const GPtrArray *fields)
+{
+    EACH(const GPtrArray, key, subject->query->keys) {
+        bool covered = true;
+        EACH(const Column, column, key)
+            covered = covered && keeps_apart(fields, column);
+        if (covered)
+            return true;
+    }
+    return false;
+}
+
+static bool covers_update_key(const Subject *subject, const GPtrArray *fields)
+{
+    EACH(const Field, field, subject->fields)
+        if (field->in_update_key && !list_has(fields, field))
+            return false;
+    return list_length(subject->target->update_key) > 0;
+}
+
+static void add_key(Subject *subject, const Rule *rule, CheckKind kind)
+{
+    const Target *target = subject->target;
+    Check check = {.kind = kind, .name = rule->name, .rule = rule, .fields = fields_of(subject, rule->columns)};
+    bool is_stored = !subject->query;
+    bool identifies = !is_stored && covers_update_key(subject, check.fields);
+    if (!all_held(subject, check.fields) || (is_stored && (rule->enforced || kind == CHECK_UPDATE_KEY)))
+        return;
+    if (subject_is_dated(subject)) {
+        /* Versions of one key share its other keys, and may hand them on to another key. */
+        const Field *start = subject_role(subject, SCD_START);
+        if (!identifies)
+            return;
+        if (!list_has(check.fields, start))
+            list_add(check.fields, start);
+    }
+    check.within_flow = is_stored || subject->recycles || !query_proves_key(subject, check.fields);
+    check.against_target = !is_stored && !identifies && !(subject->empties && !target->scope);
+    check.cascades = check.against_target && list_length(target->update_key) > 0;
+    check.message = rule->message ? rule->message
+                                  : arena_printf(subject->arena, "another row has the same %s",
+                                                 field_names(subject->arena, check.fields));
+    if (check.within_flow || check.against_target)
+        add_check(subject, check);
+}
+
+static bool copy_parent(Subject *subject, Check *check, GError **error)
+{
+    Arena *arena = subject->arena;
+    const Rule *rule = check->rule;
+    Stage *stage = ARENA_NEW(arena, Stage);
+    stage->kind = STAGE_ROWS;
+    stage->query = query_of_table(arena, rule->parent_schema, rule->parent, NULL, rule->parent_columns, error);
+    if (!stage->query)
+        return false;
+    stage->table = work_table_new(subject->work, subject->schema, subject->dialect, "C$_", rule->parent->name);
+    stage->columns = stage->index = stage->query->columns;
+    check->parent = stage->table->sql;
+    check->parent_columns = stage->columns;
+    check->parent_copy = stage;
+    return true;
+}
+
+static bool add_reference(Subject *subject, const Rule *rule, GError **error)
+{
+    Arena *arena = subject->arena;
+    const Target *target = subject->target;
+    Check check = {.kind = CHECK_REFERENCE, .name = rule->name, .rule = rule, .parent_columns = rule->parent_columns};
+    check.fields = fields_of(subject, rule->columns);
+    if (!all_held(subject, check.fields))
+        return true;
+    check.message = rule->message ? rule->message
+                                  : arena_printf(arena, "%s has no row for this %s", rule->parent->name,
+                                                 field_names(arena, check.fields));
+    if (schema_same(rule->parent_schema, target->schema) && name_equal(rule->parent->name, target->table->name)) {
+        check.parent = subject->table;
+        check.self_reference = subject->query && all_held(subject, fields_of(subject, rule->parent_columns));
+        check.cascades = check.self_reference || !subject->query;
+    } else if (server_same(rule->parent_schema->server, subject->schema->server)) {
+        check.parent = sql_table_name(arena, subject->dialect, rule->parent_schema, rule->parent->name);
+    } else if (!copy_parent(subject, &check, error)) {
+        return false;
+    }
+    add_check(subject, check);
+    return true;
+}
+
+/* Whether the flow alone tells the value that the row will have. */
+static bool value_is_known(const Subject *subject, const Field *field)
+{
+    const Column *column = field->column;
+    if (is_overridden(subject, field))
+        return false;
+    if (field->position >= 0 || field->on_target)
+        return true;
+    return list_length(subject->target->update_key) == 0 && !column->default_sql && !column->automatic &&
+           !column->read_only;
+}
+
+static bool add_condition(Subject *subject, const Rule *rule, CheckKind kind, GError **error)
+{
+    Check check = {.kind = kind, .name = rule->name, .rule = rule, .fields = arena_list(subject->arena)};
+    if (kind == CHECK_SCOPE && !subject->query)
+        return true;
+    EACH(const Field, field, fields_of(subject, rule->columns)) {
+        if (!value_is_known(subject, field))
+            return true;
+        if (field->position >= 0)
+            list_add(check.fields, field);
+    }
+    const char *holds = fragment_condition(subject, rule->condition, "S", error);
+    if (!holds)
+        return false;
+    /* As in SQL, a condition passes where it is unknown; a row is in scope only where that is known. */
+    check.broken = kind == CHECK_SCOPE ? arena_printf(subject->arena, "case when %s then 1 else 0 end = 0", holds)
+                                       : arena_printf(subject->arena, "not %s", holds);
+    check.message = rule->message         ? rule->message
+                    : kind == CHECK_SCOPE ? "the row is outside the target's scope"
+                                          : "the condition is false";
+    add_check(subject, check);
+    return true;
+}
+
+static bool add_rule(Subject *subject, const Rule *rule, GError **error)
+{
+    switch (rule->kind) {
+    case RULE_REFERENCE:
+        return add_reference(subject, rule, error);
+    case RULE_CONDITION:
+        return add_condition(subject, rule, CHECK_CONDITION, error);
+    case RULE_SCOPE:
+        return add_condition(subject, rule, CHECK_SCOPE, error);
+    case RULE_PRIMARY_KEY:
+        add_key(subject, rule, CHECK_PRIMARY_KEY);
+        return true;
+    default:
+        add_key(subject, rule, rule->kind == RULE_UPDATE_KEY ? CHECK_UPDATE_KEY : CHECK_ALTERNATE_KEY);
+        return true;
+    }
+}
+
+static void add_order_check(Subject *subject)
+{
+    GPtrArray *fields = subject_key(subject);
+    if (subject_is_dated(subject))
+        list_add(fields, subject_role(subject, SCD_START));
+    add_check(subject, (Check){.kind = CHECK_OUT_OF_ORDER,
+                               .name = "out_of_order",
+                               .message = "the target has a later version of this key",
+                               .fields = fields});
+}
+
+bool checks_plan(Subject *subject, GError **error)
+{
+    add_value_checks(subject);
+    if (!subject->dialect)
+        return true;
+    EACH(const Rule, rule, subject->checks_rules ? subject->target->rules : NULL)
+        if (!add_rule(subject, rule, error))
+            return false;
+    if (is_history(subject) && subject->marks_misfits && subject->history.effective)
+        add_order_check(subject);
+    return true;
+}
+
+/* In a merge, a key that comes twice in the flow may meet a row of the target, so that nothing is inserted. */
+static bool server_finds(const Subject *subject, const Check *check)
+{
+    return check->rule && check->rule->enforced && !subject->mirror_table && !covers_update_key(subject, check->fields);
+}
+
+static bool check_can_wait(const Subject *subject, const Check *check)
+{
+    if (check->kind == CHECK_REFERENCE)
+        return false;
+    if (server_finds(subject, check))
+        return true;
+    if (subject->crosses)
+        return check->kind == CHECK_VALUES || check->kind == CHECK_NOT_NULL;
+    return !check->against_target && (!check->within_flow || subject->query->table);
+}
+
+bool checks_can_wait(const Subject *subject)
+{
+    if (!dialect_text(subject->dialect, "load.refuse_if"))
+        return false;
+    EACH(const Check, check, subject->checks)
+        if (!check_can_wait(subject, check))
+            return false;
+    return true;
+}
+
+void checks_leave_to_server(Subject *subject)
+{
+    EACH(Check, check, subject->checks)
+        if (server_finds(subject, check))
+            check->within_flow = false;
+}

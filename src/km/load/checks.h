@@ -1,0 +1,20 @@
+/* Which rules a load must check: those that neither types nor the query's proven keys settle. */
+#pragma once
+
+#include "km/load/subject.h"
+
+/* As `for_each` names them; ends with NULL. */
+extern const char *const check_kind_names[];
+
+/* Fills in `subject->checks`, and each field's `mandatory`. */
+bool checks_plan(Subject *subject, GError **error);
+
+/* Whether the load can go ahead without them, because its own statement fails where one is broken. */
+bool checks_can_wait(const Subject *subject);
+/* Leaves the rest of the keys to the server, once that is decided. */
+void checks_leave_to_server(Subject *subject);
+
+/* Those that hold whether flow control is on or off. */
+bool check_is_intrinsic(const Check *check);
+/* PK, AK, FK, CK or NN, as ODI's error tables have it. */
+const char *check_code(CheckKind kind);

@@ -1,0 +1,348 @@
+#include "km/load/choice.h"
+
+#include "base/names.h"
+#include "km/load/checks.h"
+#include "km/load/history.h"
+
+#define FLOW_MODULE "IKM SQL Flow"
+#define APPEND_MODULE "IKM SQL Control Append"
+#define INCREMENTAL_MODULE "IKM SQL Incremental Update"
+#define MERGE_MODULE "IKM SQL Merge"
+#define HISTORY_MODULE "IKM SQL Slowly Changing Dimension"
+#define HISTORY_MERGE_MODULE "IKM SQL Slowly Changing Dimension Merge"
+#define DATED_MODULE "IKM SQL Dated Versions"
+#define FILE_MODULE "IKM SQL to File"
+#define LOADING_MODULE "LKM SQL to SQL"
+#define CHECK_MODULE "CKM SQL"
+
+static const char *const INTEGRATIONS[] = {"append", "replace", "incremental", "scd2"};
+
+/* The modules that take part in one load. */
+typedef struct {
+    const Setting *setting;
+    const Target *target;
+    const Module *checker;
+    GPtrArray *all; /* of Module: the target's `options` may be those of any */
+} Choice;
+
+static const Module *module_named(const Setting *setting, const Node *named, const char *otherwise, ModuleKind kind,
+                                  GError **error)
+{
+    Place place = named ? named->place : NOWHERE;
+    const Module *module = module_find(setting->compiler->project, named ? named->text : otherwise, place, error);
+    if (!module || module->kind == kind)
+        return module;
+    fail_at(error, place, "%s is of kind %s, and this needs one of kind %s", module->name,
+            module_kind_name(module->kind), module_kind_name(kind));
+    return NULL;
+}
+
+static bool choice_begin(Choice *choice, const Setting *setting, const Target *target, GError **error)
+{
+    *choice = (Choice){setting, target, module_named(setting, target->ckm, CHECK_MODULE, MODULE_CKM, error), NULL};
+    const Module *flow = choice->checker ? module_named(setting, NULL, FLOW_MODULE, MODULE_IKM, error) : NULL;
+    choice->all = LIST_OF(setting->arena, choice->checker, flow);
+    return flow != NULL;
+}
+
+static Recipe *choice_recipe(const Choice *choice, Subject *subject, const Module *module, GError **error)
+{
+    return module ? recipe_new(choice->setting, subject, module, choice->target->options, choice->all, error) : NULL;
+}
+
+static bool has_task_into(const Module *module, const char *destination)
+{
+    EACH(const ModuleTask, task, module->tasks)
+        if (task->into && name_equal(task->into->text, destination))
+            return true;
+    return false;
+}
+
+static bool is_all_built_in(const Module *module)
+{
+    return !module || (module->built_in && is_all_built_in(module->base));
+}
+
+static bool checks_values(const Module *checker)
+{
+    EACH(const ModuleTask, task, checker->tasks)
+        if (names_find(task->for_each, check_kind_names[CHECK_VALUES]) >= 0)
+            return true;
+    return false;
+}
+
+static GPtrArray *check_recipes(const Choice *choice, Subject *subject, GError **error)
+{
+    GPtrArray *recipes = arena_list(subject->arena);
+    if (subject->marks_misfits && !checks_values(choice->checker)) {
+        const Module *standard = module_named(choice->setting, NULL, CHECK_MODULE, MODULE_CKM, error);
+        Recipe *recipe = standard ? recipe_new(choice->setting, subject, standard, NULL, NULL, error) : NULL;
+        if (!recipe)
+            return NULL;
+        recipe->intrinsic_only = true;
+        list_add(recipes, recipe);
+    }
+    Recipe *own = choice_recipe(choice, subject, choice->checker, error);
+    if (!own)
+        return NULL;
+    list_add(recipes, own);
+    EACH(Recipe, recipe, recipes)
+        recipe_state_facts(recipe);
+    return recipes;
+}
+
+static GPtrArray *static_recipes(const Choice *choice, const Subject *loaded, GError **error)
+{
+    Subject *stored = subject_stored(loaded);
+    subject_reject_table(stored);
+    return checks_plan(stored, error) ? check_recipes(choice, stored, error) : NULL;
+}
+
+/* Gives the recipe its facts, and the check modules that its tasks include. A work table is named now, so that its
+ * schema is known before anything runs. */
+static bool complete(const Choice *choice, Recipe *recipe, GError **error)
+{
+    Subject *subject = recipe->subject;
+    recipe_state_facts(recipe);
+    if (subject->staged || subject->changes_only || (subject->dialect && !subject->marks_misfits))
+        subject_change_table(subject);
+    EACH(const ModuleTask, task, subject->dialect ? recipe->rendering.module->tasks : NULL) {
+        bool deletes = false;
+        Include include = options_allow(recipe->options, task) ? task_include(task, &deletes) : INCLUDE_NONE;
+        if (include == INCLUDE_FLOW && !(recipe->flow_checks = check_recipes(choice, subject, error)))
+            return false;
+        if (include == INCLUDE_STATIC && !(recipe->static_checks = static_recipes(choice, subject, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_options(const Choice *choice, Recipe *recipe, GError **error)
+{
+    Subject *subject = recipe->subject;
+    const Options *options = recipe->options;
+    subject->checks_rules = !options_text(options, "FLOW_CONTROL") || options_flag(options, "FLOW_CONTROL");
+    subject->recycles = subject->marks_misfits && options_flag(options, "RECYCLE_ERRORS");
+    subject->changes_only = options_flag(options, "CHANGES_ONLY");
+    subject->empties = choice->target->integration == INTEGRATION_REPLACE || options_flag(options, "DELETE_ALL") ||
+                       options_flag(options, "TRUNCATE");
+    return history_prepare(choice->setting, recipe, error) && checks_plan(subject, error);
+}
+
+/* A merge joins the flow to the target, for which some engines need an index. */
+static bool can_merge(const Subject *subject)
+{
+    const Target *target = subject->target;
+    if (node_get(target->options, "DETECTION_STRATEGY"))
+        return false;
+    return !dialect_node(subject->dialect, "load.index") || subject_key_is_enforced(subject);
+}
+
+static const Module *default_module(const Choice *choice, const Subject *subject, GError **error)
+{
+    const Setting *setting = choice->setting;
+    Integration integration = choice->target->integration;
+    if (integration == INTEGRATION_APPEND || integration == INTEGRATION_REPLACE)
+        return module_named(setting, NULL, APPEND_MODULE, MODULE_IKM, error);
+    if (subject_is_dated(subject))
+        return module_named(setting, NULL, DATED_MODULE, MODULE_IKM, error);
+    bool is_history = integration == INTEGRATION_SCD2;
+    const Module *general =
+        module_named(setting, NULL, is_history ? HISTORY_MODULE : INCREMENTAL_MODULE, MODULE_IKM, error);
+    if (!general || !is_all_built_in(general) || !can_merge(subject))
+        return general;
+    return module_named(setting, NULL, is_history ? HISTORY_MERGE_MODULE : MERGE_MODULE, MODULE_IKM, error);
+}
+
+static bool check_suits(const Module *module, const Subject *subject, GError **error)
+{
+    const Target *target = subject->target;
+    const char *integration = INTEGRATIONS[target->integration];
+    if (list_length(module->integrations) > 0 && names_find(module->integrations, integration) < 0) {
+        fail_at(error, target->km->place, "%s cannot do integration: %s", module->name, integration);
+        return error_hint(error, "it is for %s", arena_join(subject->arena, module->integrations, " and "));
+    }
+    const char *technology = subject->dialect ? dialect_name(subject->dialect) : "file";
+    if (list_length(module->technologies) == 0 || names_find(module->technologies, technology) >= 0)
+        return true;
+    return fail_at(error, target->km->place, "%s is for %s, and the target is on %s", module->name,
+                   arena_join(subject->arena, module->technologies, " or "), technology);
+}
+
+static const Module *integration_module(const Choice *choice, const Subject *subject, GError **error)
+{
+    const Node *named = choice->target->km;
+    const Module *module = named ? module_named(choice->setting, named, NULL, MODULE_IKM, error) : NULL;
+    if (!named || (module && has_task_into(module, "mirror")))
+        return default_module(choice, subject, error);
+    if (!module || !check_suits(module, subject, error))
+        return NULL;
+    bool is_for_one_version = module->built_in && !name_equal(module->name, DATED_MODULE);
+    return subject_is_dated(subject) && is_for_one_version ? default_module(choice, subject, error) : module;
+}
+
+static bool only_values_are_checked(const Subject *subject)
+{
+    EACH(const Check, check, subject->checks)
+        if (check->kind != CHECK_VALUES && check->kind != CHECK_NOT_NULL)
+            return false;
+    return true;
+}
+
+static bool needs_flow_table(const Choice *choice, const Recipe *recipe, const Load *load)
+{
+    const Subject *subject = recipe->subject;
+    const Target *target = choice->target;
+    if (choice->setting->keep || subject->recycles || target->delete_missing ||
+        (load->reads_itself && subject->empties && !subject->mirror_table))
+        return true;
+    if (!is_all_built_in(recipe->rendering.module) || !is_all_built_in(choice->checker))
+        return subject->checks_rules || subject->checks->len > 0 || list_length(target->update_key) > 0;
+    if (subject->crosses && subject->held->len < list_length(target->columns))
+        return true;
+    EACH(const Field, field, subject->crosses ? subject->held : NULL)
+        if (!field->mapped->insert)
+            return true;
+    if (list_length(target->update_key) == 0)
+        return subject->crosses && !options_flag(recipe->options, "INSERT");
+    /* A merge counts the flow in a pass of its own. */
+    return !subject->changes_only || subject->crosses || !subject->query->table || history_is_timed(recipe);
+}
+
+/* Where no reject is allowed, a broken rule is rare: the load is tried as if there were none, and is checked only if
+ * that fails. */
+static void choose_way(const Choice *choice, Recipe *recipe, const Load *load)
+{
+    Subject *subject = recipe->subject;
+    const MaxErrors *allowed = &choice->target->max_errors;
+    subject->staged = needs_flow_table(choice, recipe, load);
+    if (subject->staged || subject->checks->len == 0 || (subject->crosses && only_values_are_checked(subject)))
+        return;
+    subject->hopeful =
+        !choice->setting->careful && allowed->count == 0 && allowed->share <= 0 && checks_can_wait(subject);
+    subject->staged = !subject->hopeful;
+    if (subject->hopeful)
+        checks_leave_to_server(subject);
+}
+
+static bool moves_rows_itself(const Module *module)
+{
+    EACH(const ModuleTask, task, module->tasks)
+        if (task->source_sql && !task->source_schema)
+            return true;
+    return false;
+}
+
+/* A module that makes its own I$ table gets a flow whose values fit the target, on the target's server. */
+static bool stage_for_module(const Choice *choice, Subject **subject, const Module *module, GPtrArray *recipes,
+                             GError **error)
+{
+    Subject *staged = *subject;
+    bool may_misfit = staged->crosses && !moves_rows_itself(module);
+    EACH(const Field, field, staged->held)
+        may_misfit |= field->fits != NULL;
+    if (!may_misfit)
+        return true;
+    Choice plain = *choice;
+    plain.checker = module_named(choice->setting, NULL, CHECK_MODULE, MODULE_CKM, error);
+    Recipe *recipe = plain.checker ? choice_recipe(choice, staged, choice->all->pdata[1], error) : NULL;
+    if (!recipe)
+        return false;
+    staged->staged = staged->changes_only = staged->marks_misfits = true;
+    recipe_set(recipe, "RECYCLE_ERRORS", false);
+    recipe_set(recipe, "STATIC_CONTROL", false);
+    list_add(recipes, recipe);
+    *subject = subject_after_staging(staged);
+    return checks_plan(staged, error) && complete(&plain, recipe, error);
+}
+
+static Recipe *add_integration(Choice *choice, Subject *subject, const Load *load, GPtrArray *recipes, GError **error)
+{
+    const Module *module = integration_module(choice, subject, error);
+    if (!module)
+        return NULL;
+    list_add(choice->all, module);
+    bool has_flow_table = has_task_into(module, "flow");
+    if (!has_flow_table && !stage_for_module(choice, &subject, module, recipes, error))
+        return NULL;
+    subject->marks_misfits = has_flow_table;
+    Recipe *recipe = choice_recipe(choice, subject, module, error);
+    if (!recipe || !read_options(choice, recipe, error))
+        return NULL;
+    if (has_flow_table)
+        choose_way(choice, recipe, load);
+    list_add(recipes, recipe);
+    return complete(choice, recipe, error) ? recipe : NULL;
+}
+
+/* Any module can load a file, by way of a table that mirrors it. Where all it would do is insert, the rows stream. */
+static GPtrArray *recipes_for_file(Choice *choice, const Load *load, GError **error)
+{
+    const Setting *setting = choice->setting;
+    const Module *writer = module_named(setting, NULL, FILE_MODULE, MODULE_IKM, error);
+    Subject *subject =
+        writer ? subject_of_load(setting->arena, setting->compiler, setting->work, load, true, error) : NULL;
+    GPtrArray *recipes = arena_list(setting->arena);
+    list_add(choice->all, writer);
+    const Recipe *inner = subject ? add_integration(choice, subject, load, recipes, error) : NULL;
+    if (!inner)
+        return NULL;
+    subject = inner->subject;
+    if (subject->marks_misfits && !subject->staged && !subject->changes_only && !choice->target->scope &&
+        !inner->static_checks && only_values_are_checked(subject) &&
+        subject->held->len == list_length(choice->target->columns)) {
+        g_ptr_array_set_size(recipes, 0);
+        Subject *streamed = subject_of_load(setting->arena, setting->compiler, setting->work, load, false, error);
+        if (!streamed)
+            return NULL;
+        streamed->checks_rules = subject->checks_rules;
+        streamed->empties = subject->empties;
+        subject = streamed;
+        if (!checks_plan(subject, error))
+            return NULL;
+    }
+    Recipe *recipe = choice_recipe(choice, subject, writer, error);
+    list_add(recipes, recipe);
+    return recipe && complete(choice, recipe, error) ? recipes : NULL;
+}
+
+GPtrArray *recipes_for_load(const Setting *setting, const Load *load, GError **error)
+{
+    Choice choice;
+    if (!choice_begin(&choice, setting, load->target, error))
+        return NULL;
+    if (!load->target->schema->server->technology)
+        return recipes_for_file(&choice, load, error);
+    GPtrArray *recipes = arena_list(setting->arena);
+    Subject *subject = subject_of_load(setting->arena, setting->compiler, setting->work, load, false, error);
+    return subject && add_integration(&choice, subject, load, recipes, error) ? recipes : NULL;
+}
+
+Recipe *recipe_for_stage(const Setting *setting, const Stage *stage, GError **error)
+{
+    const Module *module = module_named(setting, stage->lkm, LOADING_MODULE, MODULE_LKM, error);
+    Subject *subject = module ? subject_of_stage(setting->arena, setting->compiler, setting->work, stage, error) : NULL;
+    Recipe *recipe = subject ? recipe_new(setting, subject, module, stage->options, NULL, error) : NULL;
+    if (recipe)
+        recipe_state_facts(recipe);
+    return recipe;
+}
+
+Recipe *recipe_for_datastore(const Setting *setting, const Target *target, GError **error)
+{
+    Choice choice;
+    bool is_file = !target->schema->server->technology;
+    if (!choice_begin(&choice, setting, target, error))
+        return NULL;
+    Subject *subject =
+        subject_of_load(setting->arena, setting->compiler, setting->work, &(Load){.target = target}, is_file, error);
+    Recipe *recipe =
+        subject ? choice_recipe(&choice, subject, module_named(setting, NULL, FILE_MODULE, MODULE_IKM, error), error)
+                : NULL;
+    if (!recipe)
+        return NULL;
+    subject->origin = "static control";
+    recipe_state_facts(recipe);
+    recipe->static_checks = static_recipes(&choice, subject, error);
+    return recipe->static_checks ? recipe : NULL;
+}

@@ -1,0 +1,284 @@
+#include "km/load/fragments.h"
+
+#include <string.h>
+
+/* Engines limit the depth of an expression, so longer chains are split in halves. */
+enum { LONGEST_CHAIN = 64, DATE_LENGTH = 10, SECONDS_LENGTH = 19, FRACTION_DIGITS = 6 };
+
+static const Type TEXT = {.kind = TYPE_TEXT};
+
+static const char *chain(Arena *arena, const GPtrArray *terms, guint from, guint to, const char *separator)
+{
+    guint middle = (from + to) / 2;
+    if (to - from > LONGEST_CHAIN)
+        return arena_printf(arena, "(%s%s%s)", chain(arena, terms, from, middle, separator), separator,
+                            chain(arena, terms, middle, to, separator));
+    GPtrArray *part = list_from(arena, (const void *const *)terms->pdata + from, to - from);
+    return arena_printf(arena, "(%s)", arena_join(arena, part, separator));
+}
+
+const char *joined_terms(Arena *arena, const GPtrArray *terms, const char *operator, const char * none)
+{
+    if (terms->len <= 1)
+        return terms->len == 1 ? terms->pdata[0] : none;
+    return chain(arena, terms, 0, terms->len, arena_printf(arena, " %s ", operator));
+}
+
+static bool is_stored(const Subject *subject, const char *alias)
+{
+    return g_str_equal(alias, "T") || g_str_equal(alias, "P") || (!subject->query && g_str_equal(alias, "S"));
+}
+
+const char *fragment_value(const Subject *subject, const Field *field, const char *alias)
+{
+    const char *sql = arena_printf(subject->arena, "%s.%s", alias, field->name);
+    if (is_stored(subject, alias))
+        return sql_read_column(subject->arena, subject->dialect, sql, field->column);
+    if (field->position >= 0)
+        return sql;
+    return field->on_target ? field->on_target
+                            : sql_literal(subject->arena, subject->dialect, field->column->type, NULL);
+}
+
+const char *fragment_written(const Subject *subject, const Field *field, const char *alias)
+{
+    return sql_write_column(subject->arena, subject->dialect, fragment_value(subject, field, alias), field->column);
+}
+
+const char *fragment_same(const Subject *subject, const Field *field, const char *a, const char *b)
+{
+    bool nullable = !field->column->not_null && !(field->from && field->from->not_null);
+    return sql_same(subject->arena, subject->dialect, fragment_value(subject, field, a),
+                    fragment_value(subject, field, b), field->column->type, nullable);
+}
+
+const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b)
+{
+    return sql_differs(subject->arena, subject->dialect, fragment_value(subject, field, a),
+                       fragment_value(subject, field, b), field->column->type, true);
+}
+
+typedef struct {
+    const Subject *subject;
+    const char *alias;
+} AliasedRow;
+
+static const char *column_of_row(void *data, const void *attribute)
+{
+    const AliasedRow *row = data;
+    return fragment_value(row->subject, subject_field(row->subject, ((const Column *)attribute)->name), row->alias);
+}
+
+const char *fragment_condition(const Subject *subject, const Expr *condition, const char *alias, GError **error)
+{
+    AliasedRow row = {subject, alias};
+    return expr_render(subject->arena, subject->dialect, condition, AS_CONDITION, column_of_row, &row, error);
+}
+
+static const char *fill(const Subject *subject, const char *path, const char *a, const char *b)
+{
+    return dialect_fill(subject->arena, subject->dialect, path, (const char *[]){a, b, NULL});
+}
+
+const char *fragment_query(const Subject *subject)
+{
+    const char *sql = subject->query->sql;
+    bool ordered = !subject->crosses && subject->query->order_by && *subject->query->order_by;
+    const char *kept_in_order = ordered ? fill(subject, "load.ordered_subquery", sql, NULL) : NULL;
+    return kept_in_order ? kept_in_order : sql;
+}
+
+static const char *value_of_query(const Subject *subject, const Field *field)
+{
+    return arena_printf(subject->arena, "Q.%s", sql_identifier(subject->arena, subject->dialect, field->from->name));
+}
+
+const char *fragment_fitted(const Subject *subject, const Field *field)
+{
+    const char *converted = sql_convert(subject->arena, subject->dialect, value_of_query(subject, field),
+                                        field->from->type, field->column->type);
+    return field->fits ? arena_printf(subject->arena, "case when %s then %s end", field->fits, converted) : converted;
+}
+
+static const char *concatenated(const Subject *subject, const GPtrArray *parts, guint from, guint to)
+{
+    guint middle = (from + to) / 2;
+    if (to - from == 1)
+        return parts->pdata[from];
+    return fill(subject, "load.concat", concatenated(subject, parts, from, middle),
+                concatenated(subject, parts, middle, to));
+}
+
+const char *fragment_misfits(const Subject *subject)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *entries = arena_list(arena);
+    EACH(const Field, field, subject->held) {
+        if (!field->fits)
+            continue;
+        const char *value = value_of_query(subject, field);
+        const char *text = sql_convert(arena, subject->dialect, value, field->from->type, TEXT);
+        const char *entry = fill(subject, "load.concat", arena_printf(arena, "'|%d:'", field->position),
+                                 arena_printf(arena, "replace(%s, '|', '||')", text));
+        list_add(entries,
+                 arena_printf(arena, "case when %s is null or %s then '' else %s end", value, field->fits, entry));
+    }
+    if (entries->len == 0)
+        return sql_literal(arena, subject->dialect, TEXT, NULL);
+    return arena_printf(arena, "nullif(%s, '')", concatenated(subject, entries, 0, entries->len));
+}
+
+void misfits_append(GString *out, guint position, const char *text)
+{
+    g_string_append_printf(out, "|%u:", position);
+    for (const char *at = text; *at; at++)
+        g_string_append_len(out, *at == '|' ? "||" : at, *at == '|' ? 2 : 1);
+}
+
+void misfits_read(const char *misfits, char **texts, guint count)
+{
+    const char *end = misfits + strlen(misfits);
+    for (const char *at = misfits; at < end;) {
+        guint position = 0;
+        for (at++; at < end && g_ascii_isdigit(*at); at++)
+            position = position * 10 + (guint)(*at - '0');
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (at++; at < end && (*at != '|' || (at + 1 < end && at[1] == '|')); at += *at == '|' ? 2 : 1)
+            g_string_append_c(text, *at);
+        if (position < count && !texts[position])
+            texts[position] = g_strdup(text->str);
+    }
+}
+
+/* The query in the target's types and under its names. */
+static const char *fitted_flow(const Subject *subject)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *items = arena_list(arena);
+    bool as_it_is = true;
+    EACH(const Field, field, subject->held) {
+        const char *fitted = fragment_fitted(subject, field);
+        as_it_is &= g_str_equal(fitted, arena_printf(arena, "Q.%s", field->name));
+        list_add(items, arena_printf(arena, "%s as %s", fitted, field->name));
+    }
+    if (as_it_is)
+        return arena_printf(arena, "(%s)", fragment_query(subject));
+    if (subject->marks_misfits)
+        list_add(items, arena_printf(arena, "%s as " MISFITS_COLUMN, fragment_misfits(subject)));
+    return arena_printf(arena, "(select %s\n  from (%s) Q)", arena_join(arena, items, ", "), fragment_query(subject));
+}
+
+static const char *has_duplicates(const Subject *subject, const Check *check, const char *flow)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *grouped = arena_list(arena);
+    GPtrArray *present = arena_list(arena);
+    EACH(const Field, field, check->fields) {
+        const char *value = fragment_value(subject, field, "D");
+        list_add(grouped, sql_groupable(arena, subject->dialect, value, field->column->type));
+        if (check->kind != CHECK_UPDATE_KEY)
+            list_add(present, arena_printf(arena, "%s is not null", value));
+    }
+    /* A count is planned to read all rows; EXISTS would be planned to stop early, which here it seldom does. */
+    return arena_printf(
+        arena, "(select count(*) from (select 1 as one from %s D where %s group by %s having count(*) > 1) D) > 0",
+        flow, joined_terms(arena, present, "and", "1 = 1"), arena_join(arena, grouped, ", "));
+}
+
+const char *fragment_flow(Subject *subject)
+{
+    Arena *arena = subject->arena;
+    if (subject->staged)
+        return subject_flow_table(subject)->sql;
+    const char *flow = fitted_flow(subject);
+    GPtrArray *guards = arena_list(arena);
+    EACH(const Check, check, subject->checks) {
+        const char *broken = check->within_flow ? has_duplicates(subject, check, flow) : check->broken;
+        if (broken)
+            list_add(guards, fill(subject, "load.refuse_if", broken, NULL));
+    }
+    if (guards->len == 0)
+        return flow;
+    return arena_printf(arena, "(select * from %s S\n  where %s)", flow, arena_join(arena, guards, "\n  and "));
+}
+
+static const char *index_item(const Subject *subject, const Field *field)
+{
+    Type type = field->column->type;
+    int64_t prefix = dialect_number(subject->dialect, "load.index.prefix", 0);
+    bool is_long = type.kind == TYPE_BLOB || type.kind == TYPE_JSON ||
+                   (type.kind == TYPE_TEXT && (type.size == 0 || type.size > prefix));
+    return prefix > 0 && is_long ? arena_printf(subject->arena, "%s(%d)", field->name, (int)prefix) : field->name;
+}
+
+const char *fragment_indexes(const Subject *subject, const GPtrArray *keys)
+{
+    int64_t most = dialect_number(subject->dialect, "load.index.columns", 0);
+    GString *out = arena_string(subject->arena);
+    EACH(const GPtrArray, key, keys) {
+        GPtrArray *items = arena_list(subject->arena);
+        EACH(const Field, field, key)
+            if (field->position >= 0 && items->len < most)
+                list_add(items, index_item(subject, field));
+        if (items->len == 0)
+            continue;
+        const char *clause = fill(subject, "load.index.clause", arena_join(subject->arena, items, ", "), NULL);
+        if (!strstr(out->str, clause))
+            g_string_append_printf(out, ", %s", clause);
+    }
+    return out->str;
+}
+
+const char *fragment_time(const Subject *subject, const Field *field, const char *timestamp)
+{
+    Type type = field->column->type;
+    size_t length = type.kind == TYPE_DATE ? DATE_LENGTH : SECONDS_LENGTH + 1 + FRACTION_DIGITS - (size_t)type.coarse;
+    length = MIN(length, strlen(timestamp));
+    while (length > SECONDS_LENGTH && strchr("0.", timestamp[length - 1]))
+        length--;
+    const char *text =
+        arena_printf(subject->arena, "%.*s%s", (int)length, timestamp, type.kind == TYPE_TIMESTAMPTZ ? "+00" : "");
+    return sql_literal(subject->arena, subject->dialect, type, text);
+}
+
+const char *fragment_flag(const Subject *subject, const Field *field, bool current)
+{
+    Type type = field->column->type;
+    const char *text = type.kind == TYPE_BOOLEAN ? (current ? "true" : "false") : (current ? "1" : "0");
+    return sql_literal(subject->arena, subject->dialect, type, text);
+}
+
+const char *fragment_current(const Subject *subject, const char *alias)
+{
+    const Field *flag = subject_role(subject, SCD_CURRENT_FLAG);
+    const Field *end = subject_role(subject, SCD_END);
+    if (flag)
+        return sql_same(subject->arena, subject->dialect, fragment_value(subject, flag, alias),
+                        fragment_flag(subject, flag, true), flag->column->type, false);
+    if (!end || !subject->history.open)
+        return "(1 = 1)";
+    const char *value = fragment_value(subject, end, alias);
+    return arena_printf(subject->arena, "(%s >= %s or %s is null)", value,
+                        fragment_time(subject, end, subject->history.open), value);
+}
+
+const char *fragment_next_key(const Subject *subject, const Field *field)
+{
+    Arena *arena = subject->arena;
+    if (!type_is_number(field->column->type))
+        return dialect_text(subject->dialect, "load.new_uuid");
+    GPtrArray *order = arena_list(arena);
+    GPtrArray *key = subject_key(subject);
+    if (subject_is_dated(subject))
+        list_add(key, subject_role(subject, SCD_START));
+    EACH(const Field, part, key)
+        list_add(order, sql_order(arena, subject->dialect, fragment_value(subject, part, "S"), part->column->type,
+                                  false, false));
+    Type whole = TYPE_OF(TYPE_BIGINT);
+    const char *highest =
+        sql_convert(arena, subject->dialect, fragment_value(subject, field, "T"), field->column->type, whole);
+    const char *next =
+        arena_printf(arena, "((select coalesce(max(%s), 0) from %s T) + row_number() over (order by %s))", highest,
+                     subject->table, arena_join(arena, order, ", "));
+    return sql_convert(arena, subject->dialect, next, whole, field->column->type);
+}

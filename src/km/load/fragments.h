@@ -1,0 +1,42 @@
+/* The pieces of SQL that modules ask for. An alias T or P stands for a stored row, and so does S under static control;
+ * any other stands for a row of a work table, in portable types. */
+#pragma once
+
+#include "km/load/subject.h"
+
+/* Strings joined by "and" or "or", as one operand; `none` for an empty list. */
+const char *joined_terms(Arena *arena, const GPtrArray *terms, const char *operator, const char * none);
+
+/* The field's value in its portable type. */
+const char *fragment_value(const Subject *subject, const Field *field, const char *alias);
+/* What an insert or an update writes to the field's column. */
+const char *fragment_written(const Subject *subject, const Field *field, const char *alias);
+/* NULL matches NULL, unless one side can hold none. */
+const char *fragment_same(const Subject *subject, const Field *field, const char *a, const char *b);
+const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b);
+/* A condition of the target's, over one alias. A column that the alias lacks counts as NULL. */
+const char *fragment_condition(const Subject *subject, const Expr *condition, const char *alias, GError **error);
+
+/* The query, fit to be a derived table Q. */
+const char *fragment_query(const Subject *subject);
+/* Q's value in the type of the field's column, or NULL where it does not fit. */
+const char *fragment_fitted(const Subject *subject, const Field *field);
+/* The value of MISFITS_COLUMN for a row of Q. */
+const char *fragment_misfits(const Subject *subject);
+/* The flow in the target's types: its work table, or a derived table that fails at a row which breaks a rule. */
+const char *fragment_flow(Subject *subject);
+/* ", index (a, b)" for each list of Field in `keys`, where the engine's joins need that; else "". */
+const char *fragment_indexes(const Subject *subject, const GPtrArray *keys);
+
+/* MISFITS_COLUMN holds "|position:text" for each value of the row that did not fit, with each | in the text doubled. */
+void misfits_append(GString *out, guint position, const char *text);
+/* Sets texts[position], for positions below `count`, to a new string. */
+void misfits_read(const char *misfits, char **texts, guint count);
+
+/* Type 2 history. Whether the row is the current version of its key. */
+const char *fragment_current(const Subject *subject, const char *alias);
+/* A canonical timestamp as a literal of the field's type. */
+const char *fragment_time(const Subject *subject, const Field *field, const char *timestamp);
+const char *fragment_flag(const Subject *subject, const Field *field, bool current);
+/* A surrogate key that no row has. */
+const char *fragment_next_key(const Subject *subject, const Field *field);

@@ -1,0 +1,413 @@
+#include "km/load/methods.h"
+
+#include "base/names.h"
+#include "km/load/checks.h"
+#include "km/load/fragments.h"
+#include "km/load/lists.h"
+#include "km/load/selector.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Answers with the property that the last argument names. */
+static bool answer_property(TemplateCall *call, const Property *properties, GError **error)
+{
+    return call_expect(call, 1, 2, error) &&
+           call_answer_property(call, call_argument(call, call->arguments->len - 1, ""), properties, error);
+}
+
+static const char *const TABLE_PROPERTIES[] = {"TARG_NAME", "INT_NAME", "FLOW_NAME",  "COLL_NAME",        "REJECT_NAME",
+                                               "CT_NAME",   "ERR_NAME", "CHECK_NAME", "FK_PK_TABLE_NAME", NULL};
+
+static const WorkTable *work_table_for(Subject *subject, const char *property)
+{
+    if (name_equal(property, "INT_NAME"))
+        return subject_change_table(subject);
+    if (name_equal(property, "FLOW_NAME") || name_equal(property, "COLL_NAME"))
+        return subject_flow_table(subject);
+    if (name_equal(property, "REJECT_NAME"))
+        return subject_reject_table(subject);
+    if (name_equal(property, "CT_NAME"))
+        return subject->query ? subject_flow_table(subject) : NULL;
+    return name_equal(property, "TARG_NAME") ? subject->mirror_table : NULL;
+}
+
+/* Finds the table that a property stands for. `sql` is NULL for an unknown property. */
+static WorkTable table_for(Subject *subject, const char *property)
+{
+    Arena *arena = subject->arena;
+    const Dialect *dialect = subject->dialect;
+    const char *name = subject->target ? subject->target->table->name : subject->flow_table->name;
+    const WorkTable *work = dialect ? work_table_for(subject, property) : NULL;
+    if (work)
+        return *work;
+    if (name_equal(property, "TARG_NAME") || name_equal(property, "CT_NAME"))
+        return (WorkTable){.name = name, .sql = subject->table ? subject->table : name};
+    if (name_equal(property, "FK_PK_TABLE_NAME") && subject->check && subject->check->parent)
+        return (WorkTable){.name = subject->check->rule->parent->name, .sql = subject->check->parent};
+    if (!dialect || (!name_equal(property, "ERR_NAME") && !name_equal(property, "CHECK_NAME")))
+        return (WorkTable){0};
+    name = name_equal(property, "ERR_NAME") ? work_name(arena, dialect, ERROR_PREFIX, name, "")
+                                            : sql_stored_name(arena, dialect, CHECK_TABLE_NAME);
+    return (WorkTable){.name = name, .sql = sql_table_name(arena, dialect, work_schema(arena, subject->schema), name)};
+}
+
+static bool find_table(Subject *subject, TemplateCall *call, const char *property, WorkTable *table, GError **error)
+{
+    *table = table_for(subject, property);
+    if (table->sql)
+        return true;
+    fail_at(error, NOWHERE, "odiRef.%s knows no table %s here", call->method, property);
+    return error_suggest(error, property, names_from(call->arena, TABLE_PROPERTIES));
+}
+
+static bool get_table(Subject *subject, TemplateCall *call, GError **error)
+{
+    WorkTable table;
+    if (!call_expect(call, 1, 3, error))
+        return false;
+    /* Modes and locations are single letters. */
+    const char *property = call_argument(call, strlen(call_argument(call, 0, "")) == 1 ? 1 : 0, "");
+    if (name_equal(property, "ID"))
+        return call_answer_number(call, g_str_hash(table_for(subject, "TARG_NAME").name) % 1000000);
+    return find_table(subject, call, property, &table, error) && call_answer(call, table.sql);
+}
+
+static bool get_table_name(Subject *subject, TemplateCall *call, GError **error)
+{
+    WorkTable table;
+    g_autoptr(GString) property = g_string_new(call_argument(call, 0, ""));
+    g_string_replace(property, "_SHORT", "", 1);
+    return find_table(subject, call, property->str, &table, error) && call_answer(call, table.name);
+}
+
+static bool get_create(Subject *subject, TemplateCall *call, GError **error)
+{
+    WorkTable table;
+    if (!find_table(subject, call, call_argument(call, 0, ""), &table, error))
+        return false;
+    const char *words =
+        dialect_text(subject->dialect, table.temporary ? "load.create_temporary" : "load.create_lasting");
+    return call_answer(call, arena_printf(call->arena, "%s %s", words, table.sql));
+}
+
+static bool get_statement(Subject *subject, TemplateCall *call, GError **error)
+{
+    WorkTable table;
+    if (!call_expect(call, 1, 2, error) ||
+        !find_table(subject, call, call_argument(call, 1, "TARG_NAME"), &table, error))
+        return false;
+    const char *path = arena_printf(call->arena, "load.statements.%s", call_argument(call, 0, ""));
+    return call_answer(call, dialect_fill(call->arena, subject->dialect, path, (const char *[]){table.sql, NULL}));
+}
+
+static bool get_indexes(Subject *subject, TemplateCall *call, GError **error)
+{
+    bool for_rejects = name_equal(call_argument(call, 0, ""), "REJECT_NAME");
+    GPtrArray *keys = arena_list(call->arena);
+    GPtrArray *first = subject->stage ? arena_list(call->arena) : subject_key(subject);
+    EACH(const Column, column, subject->stage ? subject->stage->index : NULL)
+        list_add(first, subject_field(subject, column->name));
+    if (!for_rejects)
+        list_add(keys, first);
+    EACH(const Check, check, subject->checks) {
+        if (for_rejects ? check->kind > CHECK_NOT_NULL : check->within_flow || check->against_target)
+            list_add(keys, check->fields);
+    }
+    return call_expect(call, 1, 1, error) && call_answer(call, fragment_indexes(subject, keys));
+}
+
+static bool get_col_list(Subject *subject, TemplateCall *call, GError **error)
+{
+    GPtrArray *active = arena_list(call->arena);
+    EACH(const Field, field, subject->fields)
+        if (field->position >= 0 || field->mapped)
+            list_add(active, field);
+    return list_answer_columns(subject, call, active, error);
+}
+
+static bool get_target_col_list(Subject *subject, TemplateCall *call, GError **error)
+{
+    return list_answer_columns(subject, call, subject->fields, error);
+}
+
+static bool get_pk_col_list(Subject *subject, TemplateCall *call, GError **error)
+{
+    return list_answer_columns(subject, call, selector_apply(subject, subject->fields, "PK", NULL), error);
+}
+
+static bool expect_check(const Subject *subject, const TemplateCall *call, GError **error)
+{
+    if (subject->check)
+        return true;
+    fail_at(error, NOWHERE, "odiRef.%s needs a rule to describe", call->method);
+    return error_hint(error, "give the task a `for_each`, such as `for_each: reference`");
+}
+
+static bool get_rule_col_list(Subject *subject, TemplateCall *call, GError **error)
+{
+    return expect_check(subject, call, error) && list_answer_columns(subject, call, subject->check->fields, error);
+}
+
+/* A value that did not fit is held as NULL, and must not be taken for a key that is NULL. */
+static const char *key_fits(const Subject *subject, const Check *check)
+{
+    GPtrArray *present = arena_list(subject->arena);
+    EACH(const Field, field, subject->marks_misfits ? check->fields : NULL)
+        list_add(present,
+                 arena_printf(subject->arena, "(S.%s is not null or S." MISFITS_COLUMN " is null)", field->name));
+    return joined_terms(subject->arena, present, "and", "(1 = 1)");
+}
+
+static bool get_rule(Subject *subject, TemplateCall *call, GError **error)
+{
+    if (!expect_check(subject, call, error))
+        return false;
+    Arena *arena = call->arena;
+    const Check *check = subject->check;
+    const char *number = arena_printf(arena, "%d", check->number);
+    GPtrArray *row = arena_list(arena);
+    EACH(const Field, field, subject->held)
+        list_add(row, fragment_value(subject, field, "S"));
+    list_add(row, subject->marks_misfits ? "S." MISFITS_COLUMN : "null");
+    list_add(row, number);
+    const Expr *condition = check->rule ? check->rule->condition : NULL;
+    const char *holds = condition ? fragment_condition(subject, condition, "S", error) : "";
+    const Field *first = check->fields->len > 0 ? check->fields->pdata[0] : NULL;
+    /* ODI's check modules write the message between quotes of their own. */
+    const char *message = sql_string(arena, subject->dialect, check->message);
+    const char *opening = strchr(message, '\'');
+    const Property properties[] = {
+        {"NAME", check->name},
+        {"KEY_NAME", check->name},
+        {"FK_NAME", check->name},
+        {"COND_NAME", check->name},
+        {"MESS", arena_strndup(arena, opening + 1, (size_t)(strrchr(message, '\'') - opening - 1))},
+        {"KIND", check_kind_names[check->kind]},
+        {"CONS_TYPE", check_code(check->kind)},
+        {"NUMBER", number},
+        {"ID", number},
+        {"ROW", arena_join(arena, row, ", ")},
+        {"BROKEN", check->broken},
+        {"KEY_FITS", key_fits(subject, check)},
+        {"COL_NAME", first ? first->name : ""},
+        {"COND_SQL", holds},
+        {"COMPLEX_SQL", ""},
+        {"COND_ALIAS", "S"},
+        {"FK_ALIAS", "S"},
+        {"PK_ALIAS", "P"},
+        {NULL, NULL}};
+    return holds && answer_property(call, properties, error);
+}
+
+static bool get_clause(Subject *subject, TemplateCall *call, GError **error)
+{
+    const SelectBlock *block = flow_block(subject, (int)strtol(call_argument(call, 0, "0"), NULL, 10), error);
+    if (!block)
+        return false;
+    const Property clauses[] = {{"getFrom", block->from},
+                                {"getFilter", block->filter},
+                                {"getGrpBy", block->group_by},
+                                {"getHaving", block->having}};
+    for (size_t i = 0; i < G_N_ELEMENTS(clauses); i++)
+        if (g_str_equal(call->method, clauses[i].name))
+            return call_answer(call, clauses[i].text);
+    return call_answer(call, "");
+}
+
+static bool get_data_set(Subject *subject, TemplateCall *call, GError **error)
+{
+    const SelectBlock *block = flow_block(subject, (int)strtol(call_argument(call, 0, "0"), NULL, 10), error);
+    if (!block)
+        return false;
+    const Property properties[] = {{"Operator", block->set_operator},
+                                   {"HAS_JRN", "0"},
+                                   {"DISTINCT_ROWS", block->distinct ? "distinct" : ""},
+                                   {NULL, NULL}};
+    return answer_property(call, properties, error);
+}
+
+static bool get_data_set_bound(Subject *subject, TemplateCall *call, GError **error)
+{
+    int count = flow_block_count(subject);
+    int value = g_str_has_suffix(call->method, "Min") ? 0 : g_str_has_suffix(call->method, "Max") ? count - 1 : count;
+    return call_expect(call, 0, 0, error) && call_answer_number(call, value);
+}
+
+static bool get_pop(Subject *subject, TemplateCall *call, GError **error)
+{
+    const SelectBlock *block = flow_block(subject, 0, NULL);
+    const Property properties[] = {{"DISTINCT_ROWS", block && block->distinct ? "distinct" : ""},
+                                   {"HAS_JRN", "0"},
+                                   {"POP_NAME", subject->target ? subject->target->mapping : ""},
+                                   {NULL, NULL}};
+    return answer_property(call, properties, error);
+}
+
+static bool get_target_table(Subject *subject, TemplateCall *call, GError **error)
+{
+    const Table *table = subject->target ? subject->target->table : NULL;
+    const Schema *schema = table ? subject->target->schema : subject->schema;
+    const char *name = table ? table->name : subject->flow_table->name;
+    const Property properties[] = {{"RES_NAME", table && table->file.path ? table->file.path : name},
+                                   {"TABLE_NAME", name},
+                                   {"TABLE_ALIAS", "T"},
+                                   {"TABLE_DESC", table ? table->description : ""},
+                                   {"SCHEMA", schema->name},
+                                   {"CATALOG", schema->catalog},
+                                   {"WORK_SCHEMA", work_schema(call->arena, schema)->name},
+                                   {"LSCHEMA_NAME", schema->logical},
+                                   {NULL, NULL}};
+    return answer_property(call, properties, error);
+}
+
+static bool expect_flow(const Subject *subject, const TemplateCall *call, GError **error)
+{
+    return subject->query ||
+           fail_at(error, NOWHERE, "odiRef.%s needs a flow, and static control has none", call->method);
+}
+
+static bool get_query(Subject *subject, TemplateCall *call, GError **error)
+{
+    return expect_flow(subject, call, error) &&
+           call_answer(call, subject->query->dialect ? fragment_query(subject) : "");
+}
+
+static bool get_order_by(Subject *subject, TemplateCall *call, GError **error)
+{
+    return expect_flow(subject, call, error) && call_answer(call, subject->query->order_by);
+}
+
+static bool get_flow(Subject *subject, TemplateCall *call, GError **error)
+{
+    return expect_flow(subject, call, error) && call_answer(call, fragment_flow(subject));
+}
+
+static bool get_misfits(Subject *subject, TemplateCall *call, GError **error)
+{
+    return expect_flow(subject, call, error) && call_answer(call, fragment_misfits(subject));
+}
+
+static bool get_same_key(Subject *subject, TemplateCall *call, GError **error)
+{
+    GPtrArray *terms = arena_list(call->arena);
+    EACH(const Field, field, subject_key(subject))
+        list_add(terms, fragment_same(subject, field, call_argument(call, 0, ""), call_argument(call, 1, "")));
+    return call_expect(call, 2, 2, error) && call_answer(call, joined_terms(call->arena, terms, "and", "(1 = 0)"));
+}
+
+static bool get_differs(Subject *subject, TemplateCall *call, GError **error)
+{
+    const GPtrArray *fields = call_expect(call, 2, 3, error)
+                                  ? selector_apply(subject, subject->held, call_argument(call, 2, "CMP"), error)
+                                  : NULL;
+    GPtrArray *terms = arena_list(call->arena);
+    EACH(const Field, field, fields)
+        list_add(terms, fragment_differs(subject, field, call_argument(call, 0, ""), call_argument(call, 1, "")));
+    return fields && call_answer(call, joined_terms(call->arena, terms, "or", "(1 = 0)"));
+}
+
+static bool get_scope(Subject *subject, TemplateCall *call, GError **error)
+{
+    const Expr *scope = subject->target ? subject->target->scope : NULL;
+    const char *sql = scope ? fragment_condition(subject, scope, call_argument(call, 0, "T"), error) : "(1 = 1)";
+    return sql && call_answer(call, sql);
+}
+
+static bool get_current(Subject *subject, TemplateCall *call, GError **error)
+{
+    bool is_history = subject->target && subject->target->integration == INTEGRATION_SCD2;
+    return call_expect(call, 1, 1, error) &&
+           call_answer(call, is_history ? fragment_current(subject, call_argument(call, 0, "")) : "(1 = 1)");
+}
+
+static bool get_refusal(Subject *subject, TemplateCall *call, GError **error)
+{
+    const char *arguments[] = {call_argument(call, 0, ""), NULL};
+    const char *sql =
+        subject->hopeful ? dialect_fill(call->arena, subject->dialect, "load.refuse_if", arguments) : NULL;
+    return call_expect(call, 1, 1, error) && call_answer(call, sql ? sql : "(1 = 1)");
+}
+
+static bool get_portable_type(Subject *subject, TemplateCall *call, GError **error)
+{
+    Type type;
+    return type_parse(call_argument(call, 0, ""), NOWHERE, &type, error) &&
+           call_answer(call, sql_type(call->arena, subject->dialect, type, false));
+}
+
+/* The rest of getInfo is general. */
+static bool get_info(Subject *subject, TemplateCall *call)
+{
+    const char *property = call_argument(call, 0, "");
+    if (name_equal(property, "CT_ERR_TYPE"))
+        return call_answer(call, subject->query ? "F" : "S");
+    if (name_equal(property, "CT_ORIGIN"))
+        return call_answer(call, subject->origin);
+    if (g_str_has_suffix(property, "_NAME") && names_find(names_from(call->arena, TABLE_PROPERTIES), property) >= 0)
+        return call_answer(call, table_for(subject, property).name);
+    return false;
+}
+
+static const struct {
+    const char *name;
+    bool (*answer)(Subject *subject, TemplateCall *call, GError **error);
+    bool needs_sql;
+} METHODS[] = {
+    {"getColList", get_col_list, false},
+    {"getTable", get_table, false},
+    {"getFlow", get_flow, true},
+    {"getQuery", get_query, false},
+    {"getTargetColList", get_target_col_list, false},
+    {"getSrcColList", get_col_list, false},
+    {"getTableName", get_table_name, false},
+    {"getTargetTable", get_target_table, false},
+    {"getSrcTablesList", list_answer_sources, false},
+    {"getFrom", get_clause, false},
+    {"getJoin", get_clause, false},
+    {"getFilter", get_clause, false},
+    {"getJrnFilter", get_clause, false},
+    {"getGrpBy", get_clause, false},
+    {"getHaving", get_clause, false},
+    {"getOrderBy", get_order_by, false},
+    {"getDataSet", get_data_set, false},
+    {"getDataSetMin", get_data_set_bound, false},
+    {"getDataSetMax", get_data_set_bound, false},
+    {"getDataSetCount", get_data_set_bound, false},
+    {"getPop", get_pop, false},
+    {"getPK", get_rule, true},
+    {"getAK", get_rule, true},
+    {"getFK", get_rule, true},
+    {"getCK", get_rule, true},
+    {"getNotNullCol", get_rule, true},
+    {"getRule", get_rule, true},
+    {"getPKColList", get_pk_col_list, false},
+    {"getAKColList", get_rule_col_list, true},
+    {"getFKColList", get_rule_col_list, true},
+    {"getRuleColList", get_rule_col_list, true},
+    {"getCreate", get_create, true},
+    {"getIndexes", get_indexes, true},
+    {"getStatement", get_statement, true},
+    {"getType", get_portable_type, true},
+    {"getMisfits", get_misfits, true},
+    {"getSameKey", get_same_key, true},
+    {"getDiffers", get_differs, true},
+    {"getScope", get_scope, true},
+    {"getCurrent", get_current, true},
+    {"getRefusal", get_refusal, true},
+};
+
+bool load_methods(void *data, TemplateCall *call, bool *answered, GError **error)
+{
+    Subject *subject = data;
+    *answered = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
+        if (!g_str_equal(call->method, METHODS[i].name))
+            continue;
+        if (METHODS[i].needs_sql && !subject->dialect)
+            return fail_at(error, NOWHERE, "odiRef.%s needs a server that runs SQL", call->method);
+        return METHODS[i].answer(subject, call, error);
+    }
+    *answered = g_str_equal(call->method, "getInfo") && get_info(subject, call);
+    return true;
+}

@@ -1,0 +1,11 @@
+/* The odiRef methods that concern a mapping or a checked datastore. */
+#pragma once
+
+#include "km/load/subject.h"
+#include "km/odiref.h"
+
+/* A MethodHook whose data is a Subject. */
+bool load_methods(void *data, TemplateCall *call, bool *answered, GError **error);
+
+#define CHECK_TABLE_NAME "SNP_CHECK_TAB"
+#define ERROR_PREFIX "E$_"

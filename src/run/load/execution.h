@@ -1,0 +1,115 @@
+/* Private to run/load. One attempt at a mapping, or one static check. */
+#pragma once
+
+#include "km/load/choice.h"
+#include "run/load/error_table.h"
+#include "run/mapping.h"
+
+/* The rejects of one datastore, until they go to its error table. */
+typedef struct {
+    const Schema *schema;
+    const char *name;
+    ErrorsKind kind;
+    Findings findings;
+    ErrorTable *table; /* on a server: found before the transaction begins */
+    bool stored;
+} Listing;
+
+/* What a load, a stage or a static check has counted. */
+typedef struct {
+    Counts counts;
+    int64_t flow_rows;
+    bool flow_counted;
+    int64_t unreadable;
+    int64_t violations;  /* of static control */
+    GPtrArray *examples; /* the first rejects, as a message shows them */
+    Listing *listing;    /* NULL for a stage */
+} Tally;
+
+typedef struct {
+    Arena *arena;
+    Step *step;   /* NULL where nothing runs, */
+    GString *out; /* and the tasks are printed here, unless this is NULL too */
+    Setting setting;
+    GPtrArray *listings;
+    GHashTable *unreadable; /* the places of those rows, each of which is listed once */
+    bool previews;          /* sequences are not consumed */
+    bool doubted;           /* a load that was tried without its checks has failed */
+} Execution;
+
+/* With the present time, or the session's fixed clock. */
+Setting setting_of_step(Step *step);
+/* Starts `work` anew. */
+void setting_name_work_tables(Setting *setting);
+
+void execution_init(Execution *execution, const Setting *setting, Step *step, GString *out);
+
+/* Rolls back what is open on the server, and lets statements run there even after a cancel. */
+void execution_recover(Execution *execution, const Server *server);
+
+/* tasks.c */
+
+/* The recipe's tasks of one phase, with those of the check modules that it includes. Clean-up goes on after a failure.
+ * `error` must not be NULL. */
+bool run_phase(Execution *execution, Recipe *recipe, TaskPhase phase, Tally *tally, GError **error);
+/* A list of check recipes, in one phase. */
+bool run_checks(Execution *execution, const GPtrArray *recipes, TaskPhase phase, bool delete_errors, Tally *tally,
+                GError **error);
+/* A statement of Weir's own, logged as a task. */
+bool run_statement(Execution *execution, const Schema *schema, const char *name, const char *sql, GError **error);
+
+/* bulk.c */
+
+/* Carries out a task with `into`. */
+bool run_bulk(Execution *execution, Recipe *recipe, const Task *task, Tally *tally, int64_t *rows, GError **error);
+/* `sql` is the query's own, or any other on the same schema. */
+Source *open_query(Execution *execution, const Query *query, const Schema *schema, const char *sql, Connection *writer,
+                   GError **error);
+
+/* rejects.c */
+
+Listing *listing_of_target(Execution *execution, const Target *target, const char *origin);
+/* For the unreadable rows of what the query reads. */
+Listing *listing_of_source(Execution *execution, const Query *query, const char *origin);
+/* These take the rejects of a pump, */
+bool reject_unreadable(Execution *execution, Listing *listing, const Reject *reject, guint width, Tally *tally,
+                       GError **error);
+bool reject_value(const Subject *subject, const Reject *reject, Tally *tally, GError **error);
+/* and this a row of the reject table: the held fields, MISFITS_COLUMN, and the number of the check. */
+bool reject_checked_row(const Subject *subject, const char *const *values, Tally *tally, GError **error);
+/* A pump's message, with its file and line. Free it. */
+char *reject_message(const Reject *reject);
+/* The examples, each on a new line. */
+const char *examples_text(Arena *arena, const GPtrArray *examples);
+
+/* listings.c */
+
+/* Finds the error tables that are on servers. */
+bool listings_locate(Execution *execution, bool fresh, GError **error);
+/* The error table of one, wherever it is, for as long as `arena` lives; *table is NULL where it can have none. */
+bool listing_table(Execution *execution, Arena *arena, Listing *listing, bool create, ErrorTable **table,
+                   GError **error);
+/* Writes those of one server inside its open transaction, so that they commit with the load. */
+bool listings_store(Execution *execution, const Server *server, GError **error);
+void listings_committed(Execution *execution, const Server *server);
+/* After the commits or the rollback: writes all others, and the summaries. What cannot be written is a warning. */
+void listings_finish(Execution *execution, bool loaded);
+
+/* verdict.c */
+
+/* max_errors. A share is judged only once the size of the flow is known, at the latest when the load has `finished`. */
+bool tally_is_within_limit(Execution *execution, const Target *target, const Tally *tally, bool finished,
+                           GError **error);
+/* allow_empty. */
+bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *tally, GError **error);
+/* Works out the unchanged rows, and logs the counts. */
+void tally_reconcile(Execution *execution, const Target *target, Tally *tally);
+
+/* targets.c */
+
+/* Takes the turn on each of a list of Target. *changed is set if one is no longer as it was planned. */
+bool targets_take_turns(Step *step, const GPtrArray *targets, bool *changed, GError **error);
+/* Creates the target, or adds its new columns, unless the list `done` shows that this step has. */
+bool target_prepare(Execution *execution, const Target *target, GPtrArray *done, GError **error);
+/* Marks the step's lasting work tables as in use, and drops those of sessions that died. */
+bool work_tables_claim(Execution *execution, GError **error);

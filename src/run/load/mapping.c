@@ -1,0 +1,98 @@
+#include "run/mapping.h"
+
+#include "drivers/snapshot.h"
+#include "run/load/phases.h"
+
+/* Work tables are named while the mapping is planned, before any module has read its options. */
+static bool keeps_work_tables(const Document *mapping)
+{
+    g_autoptr(Problems) ignored = problems_new();
+    const Node *components = node_get(mapping->root, "components");
+    EACH(const Node, component, components ? components->items : NULL)
+        if (!node_flag(node_get(component, "options"), "DELETE_TEMPORARY_OBJECTS", true, ignored))
+            return true;
+    return false;
+}
+
+static const Plan *plan(Setting *setting, const Document *mapping, GError **error)
+{
+    setting->keep = keeps_work_tables(mapping);
+    setting_name_work_tables(setting);
+    return plan_mapping(setting->arena, setting->compiler, mapping, setting->work, error);
+}
+
+/* A plan that holds once the step has its turn on every target. */
+static const Plan *plan_in_turn(Step *step, Setting *setting, const Document *mapping, GError **error)
+{
+    const Plan *planned = plan(setting, mapping, error);
+    GPtrArray *targets = arena_list(step->arena);
+    EACH(const Load, load, planned ? planned->loads : NULL)
+        list_add(targets, load->target);
+    bool changed = false;
+    if (!planned || !targets_take_turns(step, targets, &changed, error))
+        return NULL;
+    return changed ? plan(setting, mapping, error) : planned;
+}
+
+bool mapping_run(Step *step, const Document *mapping, GError **error)
+{
+    G_GNUC_UNUSED g_autoptr(Snapshot) snapshot = snapshot_begin();
+    Setting setting = setting_of_step(step);
+    const Plan *planned = plan_in_turn(step, &setting, mapping, error);
+    if (!planned)
+        return false;
+    /* History is dated once the load has its turn. */
+    setting.now = setting_of_step(step).now;
+    GPtrArray *prepared = arena_list(step->arena);
+    GError *failure = NULL;
+    Execution execution;
+    execution_init(&execution, &setting, step, NULL);
+    if (!phases_run(&execution, planned, prepared, NULL, NULL, &failure) && execution.doubted) {
+        step_note(step, "the direct load failed and was undone; now each row is checked first");
+        g_clear_error(&failure);
+        setting.careful = true;
+        execution_init(&execution, &setting, step, NULL);
+        phases_run(&execution, planned, prepared, NULL, NULL, &failure);
+    }
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+bool mapping_explain(const Compiler *compiler, const Document *mapping, GString *out, GError **error)
+{
+    G_GNUC_UNUSED g_autoptr(Snapshot) snapshot = snapshot_begin();
+    g_autoptr(Arena) arena = arena_new();
+    Setting setting = {.arena = arena, .compiler = compiler, .now = compiler->environment->now};
+    const Plan *planned = plan(&setting, mapping, error);
+    if (!planned)
+        return false;
+    if (out) {
+        plan_print(planned, out);
+        g_string_append(out, "\nTasks:\n");
+    }
+    GError *failure = NULL;
+    Execution execution;
+    execution_init(&execution, &setting, NULL, out);
+    if (!phases_run(&execution, planned, arena_list(arena), NULL, NULL, &failure))
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+bool mapping_preview(Step *step, const Document *mapping, const char *component, SourceReader read, void *data,
+                     GError **error)
+{
+    G_GNUC_UNUSED g_autoptr(Snapshot) snapshot = snapshot_begin();
+    Setting setting = setting_of_step(step);
+    const Load *load = plan_preview(step->arena, &step->compiler, mapping, component, setting.work, error);
+    if (!load)
+        return false;
+    Plan planned = {.mapping = mapping, .calls = LIST_OF(step->arena, load)};
+    GError *failure = NULL;
+    Execution execution;
+    execution_init(&execution, &setting, step, NULL);
+    execution.previews = true;
+    if (!phases_run(&execution, &planned, NULL, read, data, &failure))
+        g_propagate_error(error, failure);
+    return !failure;
+}

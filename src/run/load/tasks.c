@@ -1,0 +1,200 @@
+/* Goes through the tasks of a module, phase by phase, and counts what they do. */
+#include "run/load/execution.h"
+#include "run/task.h"
+
+#include <stdlib.h>
+
+bool run_statement(Execution *execution, const Schema *schema, const char *name, const char *sql, GError **error)
+{
+    ModuleTask definition = {.name = name, .built_in = true};
+    Task task = {.definition = &definition, .name = name, .schema = schema, .sql = sql};
+    if (execution->out)
+        task_print(&task, execution->out);
+    return !execution->step || task_run(execution->step, &task, NULL, NULL, error);
+}
+
+/* A query with a counter gives the count itself. */
+static bool gives_count(const Task *task)
+{
+    return task->definition->counter != COUNTER_NONE && task->sql && !task->source_sql &&
+           g_str_has_prefix(task->sql, "select count(");
+}
+
+static bool read_count(Execution *execution, const Task *task, int64_t *rows, GError **error)
+{
+    Connection *connection = step_connection(execution->step, task->schema->server, error);
+    if (!connection)
+        return false;
+    GError *failure = NULL;
+    TaskLog *log = step_task_begin(execution->step, task->name, task->schema->server, task->sql, NULL, NULL);
+    const GPtrArray *result = connection_rows(connection, execution->arena, task->sql, &failure);
+    EACH(const char *, row, result)
+        *rows += row[0] ? strtoll(row[0], NULL, 10) : 0;
+    step_task_end(execution->step, log, *rows, failure);
+    if (!result)
+        g_propagate_error(error, failure);
+    return result != NULL;
+}
+
+static void count_rows(Tally *tally, TaskCounter counter, int64_t rows)
+{
+    int64_t *const counters[] = {
+        [COUNTER_INSERT] = &tally->counts.inserted, [COUNTER_UPDATE] = &tally->counts.updated,
+        [COUNTER_DELETE] = &tally->counts.deleted,  [COUNTER_ERROR] = &tally->counts.rejected,
+        [COUNTER_FLOW] = &tally->flow_rows,
+    };
+    if (counter != COUNTER_NONE)
+        *counters[counter] += rows;
+    tally->flow_counted |= counter == COUNTER_FLOW;
+}
+
+/* `counted` takes what the task's counter counts. */
+static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *definition, Check *check, Tally *tally,
+                    Tally *counted, GError **error)
+{
+    Task *task = NULL;
+    if (!recipe_render(recipe, definition, check, &task, error))
+        return false;
+    if (task && execution->out)
+        task_print(task, execution->out);
+    if (!task || !execution->step)
+        return true;
+    int64_t rows = 0;
+    bool done = task->into          ? run_bulk(execution, recipe, task, tally, &rows, error)
+                : gives_count(task) ? read_count(execution, task, &rows, error)
+                                    : task_run(execution->step, task, NULL, &rows, error);
+    execution->doubted |= !done && recipe->subject->hopeful;
+    count_rows(counted, definition->counter, rows);
+    for (TaskCounter counter = COUNTER_INSERT; counter < COUNTER_FLOW; counter++)
+        count_rows(counted, counter, task->reported[counter]);
+    if (check && definition->counter == COUNTER_ERROR)
+        check->found += rows;
+    return done;
+}
+
+/* In clean-up the first failure is kept, and the rest is tried. */
+static bool goes_on(TaskPhase phase, GError **failure, GError **error)
+{
+    if (*failure && error && !*error)
+        *error = g_steal_pointer(failure);
+    bool failed = *failure || (error && *error);
+    g_clear_error(failure);
+    return !failed || phase == PHASE_CLEANUP;
+}
+
+/* `found->counts.rejected` takes the violations, and `deleted` the rows that were removed for them. */
+static bool run_checker(Execution *execution, Recipe *checker, TaskPhase phase, Tally *tally, Tally *found,
+                        GError **error)
+{
+    int64_t found_before = found->counts.rejected;
+    EACH(const ModuleTask, task, checker->rendering.module->tasks) {
+        GError *failure = NULL;
+        if (checker->phases[task_index] != phase)
+            continue;
+        recipe_set(checker, "FOUND", found->counts.rejected > found_before);
+        if (list_length(task->for_each) == 0)
+            perform(execution, checker, task, NULL, tally, found, &failure);
+        EACH(Check, check, checker->subject->checks)
+            if (!failure && task_is_for(checker, task, check))
+                perform(execution, checker, task, check, tally, found, &failure);
+        if (!goes_on(phase, &failure, error))
+            return false;
+    }
+    return !*error;
+}
+
+/* A row that leaves can leave another without its parent, or keep a key taken that would have been freed. */
+static bool arm_cascades(const Subject *subject)
+{
+    bool any = false;
+    EACH(Check, check, subject->checks) {
+        check->idle = !check->cascades;
+        any |= check->cascades;
+    }
+    return any;
+}
+
+static bool check_until_clean(Execution *execution, const GPtrArray *recipes, bool delete_errors, Tally *tally,
+                              GError **error)
+{
+    const Subject *subject = ((const Recipe *)recipes->pdata[0])->subject;
+    Tally found;
+    do {
+        found = (Tally){0};
+        EACH(Recipe, checker, recipes) {
+            recipe_set(checker, "DELETE_ERRORS", delete_errors);
+            EACH(Check, check, subject->checks)
+                check->found = 0;
+            if (!run_checker(execution, checker, PHASE_APPLY, tally, &found, error))
+                return false;
+        }
+        if (subject->query) {
+            tally->counts.rejected += found.counts.deleted > 0 ? found.counts.deleted : found.counts.rejected;
+        } else {
+            tally->violations += found.counts.rejected;
+            tally->counts.deleted += found.counts.deleted;
+        }
+    } while (found.counts.deleted > 0 && arm_cascades(subject));
+    return true;
+}
+
+/* Parents on other servers are copied just before the check, so that they show what the mapping has loaded. */
+static bool copy_parents(Execution *execution, const Subject *subject, TaskPhase phase, GError **error)
+{
+    EACH(const Check, check, subject->checks) {
+        Recipe *recipe = check->parent_copy ? recipe_for_stage(&execution->setting, check->parent_copy, error) : NULL;
+        Tally tally = {.examples = arena_list(execution->arena)};
+        if (check->parent_copy &&
+            (!recipe || !run_phase(execution, recipe, phase == PHASE_APPLY ? PHASE_FILL : phase, &tally, error)))
+            return false;
+    }
+    return true;
+}
+
+bool run_checks(Execution *execution, const GPtrArray *recipes, TaskPhase phase, bool delete_errors, Tally *tally,
+                GError **error)
+{
+    if (list_length(recipes) == 0)
+        return true;
+    if (!copy_parents(execution, ((const Recipe *)recipes->pdata[0])->subject, phase, error))
+        return false;
+    if (phase == PHASE_APPLY)
+        return check_until_clean(execution, recipes, delete_errors, tally, error);
+    EACH(Recipe, checker, recipes)
+        if (!run_checker(execution, checker, phase, tally, &(Tally){0}, error))
+            return false;
+    return true;
+}
+
+static bool run_own_task(Execution *execution, Recipe *recipe, const ModuleTask *task, Tally *tally, GError **error)
+{
+    bool deletes = false;
+    Include include = task_include(task, &deletes);
+    if (include == INCLUDE_NONE && list_length(task->for_each) == 0)
+        return perform(execution, recipe, task, NULL, tally, tally, error);
+    EACH(Check, check, include == INCLUDE_NONE ? recipe->subject->checks : NULL)
+        if (task_is_for(recipe, task, check) && !perform(execution, recipe, task, check, tally, tally, error))
+            return false;
+    if (include == INCLUDE_NONE || !options_allow(recipe->options, task))
+        return true;
+    if (include == INCLUDE_STATIC)
+        return run_checks(execution, recipe->static_checks, PHASE_APPLY, deletes, tally, error);
+    return run_checks(execution, recipe->flow_checks, PHASE_APPLY, deletes, tally, error) &&
+           tally_is_within_limit(execution, recipe->subject->target, tally, false, error);
+}
+
+bool run_phase(Execution *execution, Recipe *recipe, TaskPhase phase, Tally *tally, GError **error)
+{
+    GError *failure = NULL;
+    EACH(const ModuleTask, task, recipe->rendering.module->tasks) {
+        if (recipe->phases[task_index] == phase)
+            run_own_task(execution, recipe, task, tally, &failure);
+        if (!goes_on(phase, &failure, error))
+            return false;
+    }
+    if ((phase == PHASE_PREPARE || phase == PHASE_CLEANUP) &&
+        run_checks(execution, recipe->flow_checks, phase, false, tally, &failure))
+        run_checks(execution, recipe->static_checks, phase, false, tally, &failure);
+    goes_on(phase, &failure, error);
+    return !*error;
+}

@@ -1,0 +1,107 @@
+/* Whether a load may be committed, and what the log says of it. */
+#include "run/load/execution.h"
+
+#include <inttypes.h>
+
+static int64_t flow_rows(const Tally *tally)
+{
+    const Counts *counts = &tally->counts;
+    int64_t accounted = counts->inserted + counts->updated + counts->rejected;
+    return (tally->flow_counted ? tally->flow_rows : accounted) + tally->unreadable;
+}
+
+bool tally_is_within_limit(Execution *execution, const Target *target, const Tally *tally, bool finished,
+                           GError **error)
+{
+    Arena *arena = execution->arena;
+    const MaxErrors *limit = &target->max_errors;
+    int64_t rejected = tally->counts.rejected + tally->unreadable;
+    bool is_share = limit->count < 0 && limit->share >= 0;
+    if (is_share && !finished && !tally->flow_counted)
+        return true;
+    /* The margin keeps 7% of 100 rows from rounding down to 6. */
+    int64_t allowed = is_share ? (int64_t)(limit->share * (double)flow_rows(tally) * (1 + 1e-12)) : limit->count;
+    if (allowed < 0 || rejected <= allowed)
+        return true;
+    const char *given = is_share ? arena_printf(arena, "%g%% of %" PRId64, limit->share * 100, flow_rows(tally))
+                                 : arena_printf(arena, "%" PRId64, allowed);
+    fail(error, "%s: %" PRId64 " %s rejected, and max_errors allows %s; nothing was loaded%s",
+         target_label(arena, target), rejected, rejected == 1 ? "row was" : "rows were", given,
+         examples_text(arena, tally->examples));
+    GPtrArray *commands = arena_list(arena);
+    EACH(const Listing, listing, execution->listings)
+        if (spool_rows(listing->findings.rows) > 0 && listing->schema->logical)
+            list_add(commands, arena_printf(arena, "`weir errors %s.%s`", listing->schema->logical, listing->name));
+    if (commands->len == 0 || !target->place.file)
+        return false;
+    return error_hint(error, "see them all with %s; mend them, or raise max_errors to load the rest",
+                      arena_join(arena, commands, " and "));
+}
+
+static bool note_row(void *data, const char *const *values G_GNUC_UNUSED, GError **error)
+{
+    *(bool *)data = true;
+    return fail_cancelled(error);
+}
+
+/* Nothing counts the rows of a file that is replaced. One that cannot be read has none to lose. */
+static bool file_has_rows(Execution *execution, const Target *target)
+{
+    Catalog *catalog = execution->setting.compiler->catalog;
+    const Table *model =
+        project_datastore(execution->setting.compiler->project, target->schema->logical, target->table->name);
+    const Table *file = NULL;
+    if (!catalog->table(catalog, target->schema, target->table->name, model, &file, NULL) || !file ||
+        list_length(file->columns) == 0)
+        return false;
+    Column *first = ARENA_COPY(execution->arena, Column, file->columns->pdata[0]);
+    first->type = TYPE_OF(TYPE_TEXT);
+    Connection *connection = step_reading_connection(execution->step, target->schema->server, NULL);
+    g_autoptr(Source) source =
+        connection ? connection_read(connection, target->schema, file, LIST_OF(execution->arena, first), NULL) : NULL;
+    g_autoptr(GError) stop = NULL;
+    bool found = false;
+    if (source)
+        source_visit_rows(source, note_row, &found, &stop);
+    return found;
+}
+
+static bool counts_inserts(const Recipe *recipe)
+{
+    EACH(const ModuleTask, task, recipe->rendering.module->tasks)
+        if (task->counter == COUNTER_INSERT && options_allow(recipe->options, task))
+            return true;
+    return false;
+}
+
+bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *tally, GError **error)
+{
+    const Subject *subject = recipe->subject;
+    const Target *target = subject->target;
+    bool emptied = subject->empties && tally->counts.inserted == 0 && counts_inserts(recipe);
+    bool all_missing = target->delete_missing && tally->flow_counted && tally->flow_rows == 0;
+    if (target->allow_empty || (!emptied && !all_missing))
+        return true;
+    bool unread = emptied && !target->schema->server->technology && !target->scope && target->exists;
+    if (tally->counts.deleted == 0 && !(unread && file_has_rows(execution, target)))
+        return true;
+    fail(error, "%s: %s, and the load would remove the rows that are there; nothing was changed",
+         target_label(execution->arena, target),
+         flow_rows(tally) == 0 ? "the flow is empty" : "every row of the flow was rejected");
+    return error_hint(error, "if that is intended, set `allow_empty: true` on the target");
+}
+
+void tally_reconcile(Execution *execution, const Target *target, Tally *tally)
+{
+    Counts *counts = &tally->counts;
+    const char *label = target_label(execution->arena, target);
+    int64_t rejected = counts->rejected + tally->unreadable;
+    counts->unchanged = MAX(flow_rows(tally) - counts->inserted - counts->updated - rejected, 0);
+    step_note(execution->step,
+              "%s: %" PRId64 " rows in the flow: %" PRId64 " inserted, %" PRId64 " updated, %" PRId64
+              " unchanged, %" PRId64 " rejected; %" PRId64 " deleted",
+              label, flow_rows(tally), counts->inserted, counts->updated, counts->unchanged, rejected, counts->deleted);
+    if (tally->violations > 0)
+        step_warn(execution->step, "%s: static control found %" PRId64 " violations; see `weir errors %s`", label,
+                  tally->violations, label);
+}

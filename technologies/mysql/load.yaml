@@ -1,0 +1,15 @@
+# There is no `refuse_if`, because a MyISAM table keeps the rows of a statement that fails; and no `truncate`, because
+# it commits.
+load:
+  create_temporary: create temporary table
+  # MariaDB has this variable. MySQL, which lacks it, cannot name a temporary table twice in one query.
+  temporary_if: select @@aria_block_size as probe
+  concat: concat({0}, {1})
+  update_from: "update {0} as {1}, {2} set {4} where {3}"
+  set_qualified: true
+  delete_using: "delete {1} from {0} as {1}, {2} where {3}"
+  delete_aliased: "delete {1} from {0} as {1} where {3}"
+  ordered_subquery: "{0} limit 18446744073709551615"
+  # Joins need an index on one side.
+  index: {clause: "index ({0})", columns: 4, prefix: 150}
+  new_uuid: uuid()

@@ -1,0 +1,16 @@
+load:
+  create_temporary: create temporary table
+  create_lasting: create unlogged table
+  transactional_ddl: true
+  update_from: as written
+  delete_using: as written
+  refuse_if: "cast(case when {0} then 'a row needs checking' else '1' end as integer) = 1"
+  new_uuid: gen_random_uuid()
+  statements:
+    truncate: truncate table {0}
+    # A small sample is enough to choose between hashing and an index.
+    analyze: set local default_statistics_target = 5; analyze {0}
+    # Compiling a statement that runs once seldom pays, and hash tables should stay in memory.
+    tune: >-
+      select set_config('jit', 'off', true), set_config('work_mem',
+      greatest(pg_size_bytes(current_setting('work_mem')) / 1024, 262144)::text, true)

@@ -1,0 +1,9 @@
+# What loading needs to know of an engine. docs/modules.md explains each key.
+load:
+  create_lasting: create table
+  concat: "({0} || {1})"
+  update_from: "merge into {0} {1} using {2} on ({3}) when matched then update set {4}"
+  delete_using: "delete from {0} as {1} where exists (select 1 from {2} where {3})"
+  statements:
+    drop: drop table if exists {0}
+    add_column: alter table {0} add column {1}
