@@ -32,7 +32,7 @@ static Attribute *aggregate_for(Grouping *grouping, const Expr *call)
 static bool is_native_aggregate(const Grouping *grouping, const Expr *node)
 {
     Arena *arena = grouping->component->arena;
-    return expr_is_native(node) && !expr_has_window(node) && !expr_find_aggregate(node) &&
+    return expr_passes_through(node) && !expr_has_window(node) && !expr_find_aggregate(node) &&
            !set_covers(exprs_use(arena, grouping->keys), expr_uses(arena, node));
 }
 

@@ -27,14 +27,9 @@ bool expr_has_window(const Expr *expr)
     return expr_find(expr, expr_is_window) != NULL;
 }
 
-bool expr_is_native(const Expr *node)
-{
-    return node->kind == EXPR_NATIVE || (node->kind == EXPR_CALL && node->type.kind == TYPE_UNKNOWN);
-}
-
 bool expr_has_native(const Expr *expr)
 {
-    return expr_find(expr, expr_is_native) != NULL;
+    return expr_find(expr, expr_passes_through) != NULL;
 }
 
 static bool is_attribute(const Expr *node)
@@ -67,14 +62,6 @@ static const Expr *find_aggregate(const Expr *expr, bool of_window)
 const Expr *expr_find_aggregate(const Expr *expr)
 {
     return find_aggregate(expr, false);
-}
-
-int expr_size(const Expr *expr)
-{
-    int size = 1;
-    EACH(const Expr, argument, expr->args)
-        size += expr_size(argument);
-    return size;
 }
 
 const Attribute *expr_as_attribute(const Expr *expr)

@@ -8,14 +8,12 @@ const Expr *expr_find(const Expr *expr, bool (*test)(const Expr *node));
 bool expr_is_nextval(const Expr *node);
 bool expr_is_window(const Expr *node);
 bool expr_has_window(const Expr *expr);
-/* A function or syntax that Weir passes through to a server. */
-bool expr_is_native(const Expr *node);
+/* Whether it holds a function or syntax that Weir passes through to a server. */
 bool expr_has_native(const Expr *expr);
 /* Whether some rows could make it raise an error. */
 bool expr_is_risky(const Expr *expr);
 /* A call of an aggregate function that is not a window's; or NULL. */
 const Expr *expr_find_aggregate(const Expr *expr);
-int expr_size(const Expr *expr);
 
 /* The attribute that it reads, if it does no more than that. */
 const Attribute *expr_as_attribute(const Expr *expr);

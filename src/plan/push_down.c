@@ -91,9 +91,8 @@ static const Predicate *below(Arena *arena, const Rel *rel, guint input, const P
     Substitution substitution = {rel, rel->kind == REL_SET ? (int)input : -1};
     const Predicate *moved =
         predicate_new(arena, expr_rewrite(arena, predicate->expr, definition_of, &substitution), predicate->component);
-    return moved->movable && set_covers(provided, moved->uses) && expr_size(moved->expr) <= LARGEST_MOVED_CONDITION
-               ? moved
-               : NULL;
+    return moved->movable && set_covers(provided, moved->uses) && moved->expr->weight <= LARGEST_MOVED_CONDITION ? moved
+                                                                                                                 : NULL;
 }
 
 /* Any operator but a join: a condition goes below it if it can go into every input. */
