@@ -44,7 +44,7 @@ static bool is_code(const Numeral *numeral, Text cell)
 static unsigned mark_seen(const Numeral *numeral, char mark)
 {
     if (numeral->fraction.length)
-        return mark == '.' ? SEEN_POINT : SEEN_COMMA;
+        return mark == '.' ? SEEN_POINT : SEEN_COMMA | (numeral->grouped_by == '.' ? SEEN_POINT_GROUPS : 0);
     if (numeral->grouped_by == ',')
         return SEEN_COMMA_GROUPS;
     if (numeral->grouped_by == '.')
@@ -173,6 +173,8 @@ void evidence_add_all(Evidence *evidence, const Vector *cells, const uint8_t *or
         if (vector_is_null(cells, row))
             continue;
         CellOrigin origin = origins ? origins[row] : CELL_TEXT;
+        if (thorough && origin == CELL_STRING)
+            origin = CELL_TEXT;
         Text cell = VECTOR_AT(cells, Text, row);
         found.seen |= cell.length ? 0 : SEEN_EMPTY;
         if (origin == CELL_NESTED || (!settled && !add_plain(&found, cell, origin)))

@@ -17,7 +17,7 @@ enum {
     SEEN_POINT = 1 << 8,           /* 1.5 */
     SEEN_COMMA = 1 << 9,           /* 1,5 */
     SEEN_COMMA_GROUPS = 1 << 10,   /* 1,234,567 */
-    SEEN_POINT_GROUPS = 1 << 11,   /* 1.234.567 */
+    SEEN_POINT_GROUPS = 1 << 11,   /* 1.234.567, 1.234,5 */
     SEEN_POINT_IN_DOUBT = 1 << 12, /* 1.234 */
     SEEN_COMMA_IN_DOUBT = 1 << 13, /* 1,234 */
     SEEN_MAYBE_CODE = 1 << 14,     /* 601 234 567 or (12): an amount only among others that have a fraction */
@@ -42,7 +42,8 @@ typedef struct {
 } Evidence;
 
 void evidence_add(Evidence *evidence, Text cell, CellOrigin origin);
-/* A column of a batch; `origins` may be NULL. Unless it is `thorough`, it stops where only text can be the type. */
+/* A column of a batch; `origins` may be NULL. It stops where only text can be the type, unless it is `thorough`: then
+ * the type is known, and strings count as values too. */
 void evidence_add_all(Evidence *evidence, const Vector *cells, const uint8_t *origins, size_t rows, bool thorough);
 void evidence_merge(Evidence *evidence, const Evidence *more);
 

@@ -139,8 +139,9 @@ char survey_decimal_mark(const Survey *survey, const char *file, guint column)
     if (others == SEEN_POINT)
         return '.';
     /* Outside its home, one column's decimal comma does not make another's 1.234 a thousand times larger. */
+    bool at_home = survey->doubts_point || seen_in_file(survey, file) & SEEN_POINT_GROUPS;
     if (others == SEEN_COMMA)
-        return survey->doubts_point || !(own & SEEN_POINT_IN_DOUBT) ? ',' : '\0';
+        return at_home || !(own & SEEN_POINT_IN_DOUBT) ? ',' : '\0';
     return survey->doubts_point || own & SEEN_COMMA_IN_DOUBT ? '\0' : '.';
 }
 
