@@ -3,7 +3,7 @@
 #include "base/assets.h"
 #include "base/names.h"
 
-static const char SIGNATURES_FILE[] = "technologies/signatures.yaml";
+static const char FOLDER[] = "technologies/standard/signatures";
 
 typedef struct {
     Arena *arena;
@@ -57,21 +57,32 @@ static void read_function(Signatures *signatures, const Node *entry, Problems *p
         g_hash_table_insert(signatures->functions, (void *)alias, function);
 }
 
+/* A map of functions, or the list of engines' own aggregates. */
+static void read_file(Signatures *signatures, const char *path, Problems *problems)
+{
+    g_autoptr(GError) error = NULL;
+    const Node *root = node_parse(signatures->arena, asset_text(path), path, &error);
+    g_assert_no_error(error);
+    EACH(const Node, item, root->items) {
+        if (root->kind == NODE_MAP)
+            read_function(signatures, item, problems);
+        else
+            g_hash_table_add(signatures->native_aggregates, (void *)item->text);
+    }
+}
+
 static void *read_signatures(void *unused G_GNUC_UNUSED)
 {
     Arena *arena = arena_new();
     Signatures *signatures = ARENA_NEW(arena, Signatures);
     *signatures =
         (Signatures){arena, arena_map(arena, g_str_hash, g_str_equal), arena_map(arena, g_str_hash, g_str_equal)};
-    g_autoptr(GError) error = NULL;
     g_autoptr(Problems) problems = problems_new();
-    const Node *root = node_parse(arena, asset_text(SIGNATURES_FILE), SIGNATURES_FILE, &error);
-    g_assert_no_error(error);
-    EACH(const Node, group, node_get(root, "groups")->items)
-        EACH(const Node, function, group->items)
-            read_function(signatures, function, problems);
-    EACH(const char, name, node_texts(arena, node_get(root, "native_aggregates"), problems))
-        g_hash_table_add(signatures->native_aggregates, (void *)name);
+    g_auto(GStrv) files = asset_list(FOLDER);
+    for (char **file = files; *file; file++)
+        if (g_str_has_suffix(*file, ".yaml"))
+            read_file(signatures, arena_printf(arena, "%s/%s", FOLDER, *file), problems);
+    g_autoptr(GError) error = NULL;
     problems_check(problems, &error);
     g_assert_no_error(error);
     return signatures;

@@ -1,4 +1,4 @@
-/* The portable functions and operators, as technologies/signatures.yaml lists them. */
+/* The portable functions and operators, as technologies/standard/signatures/ lists them. */
 #pragma once
 
 #include "base/node.h"

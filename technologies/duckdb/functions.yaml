@@ -73,6 +73,7 @@ windows:
 masks:
   letter: "{0}"
   write: {
-    YYYY: "%Y", RRRR: "%Y", YY: "%y", RR: "%y", MM: "%m", DD: "%d", DDD: "%j", HH24: "%H", HH12: "%I", HH: "%I", MI: "%M",
+    YYYY: "%Y", RRRR: "%Y", YY: "%y", RR: "%y", MM: "%m", DD: "%d", DDD: "%j", HH24: "%H", HH12: "%I", HH: "%I",
+    MI: "%M",
     SS: "%S", FF: "%f", FF6: "%f", FF3: "%g", Mon: "%b", FMMonth: "%B", Dy: "%a", FMDay: "%A", AM: "%p", PM: "%p",
     FMMM: "%-m", FMDD: "%-d"}

@@ -22,8 +22,8 @@ limits:
 compare:
   mixed_dates: true
   same: "{0} <=> {1}"
-  # An index on a column that ignores case still serves an exact comparison with this.
-  for_index: CAST({0} AS CHAR) /*M! COLLATE utf8mb4_nopad_bin */ /*!80017 COLLATE utf8mb4_0900_bin */
+  # An index on a column that ignores case still serves a comparison of its bytes, if those are UTF-8.
+  for_index: CAST({0} AS BINARY)
   groupable:
     unbounded_text: IF(LOCATE('.', {0}) > 0, TRIM(TRAILING '.' FROM TRIM(TRAILING '0' FROM {0})), {0})
 

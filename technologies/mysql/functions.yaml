@@ -22,6 +22,7 @@ functions:
   trunc:
     float: IF(abs({0}) < 1e30, CAST(truncate(CAST({0} AS DECIMAL(65,30)), {1}) AS DOUBLE), {0} + 0 * {1})
     any: CAST(truncate({0}, {1}) AS {type})
+  integer_value: "{0} DIV 1"
   random: rand()
 
   "||": concat({0*})
@@ -91,7 +92,9 @@ windows:
 masks:
   letter: "{0}"
   write: {
-    YYYY: "%Y", RRRR: "%Y", YY: "%y", RR: "%y", IYYY: "%x", IW: "%v", MM: "%m", DD: "%d", DDD: "%j", HH24: "%H", HH12: "%h",
-    HH: "%h", MI: "%i", SS: "%s", FF: "%f", FF6: "%f", Mon: "%b", FMMonth: "%M", Dy: "%a", FMDay: "%W", AM: "%p", PM: "%p",
+    YYYY: "%Y", RRRR: "%Y", YY: "%y", RR: "%y", IYYY: "%x", IW: "%v", MM: "%m", DD: "%d", DDD: "%j", HH24: "%H",
+    HH12: "%h",
+    HH: "%h", MI: "%i", SS: "%s", FF: "%f", FF6: "%f", Mon: "%b", FMMonth: "%M", Dy: "%a", FMDay: "%W", AM: "%p",
+    PM: "%p",
     FMMM: "%c", FMDD: "%e"}
   read: {YYYY: "%Y", MM: "%m", DD: "%d", HH24: "%H", MI: "%i", SS: "%s"}

@@ -136,14 +136,17 @@ fits:
     unbounded_text: >-
       CASE WHEN NOT {$trimmed} REGEXP {@number} THEN false WHEN NOT {$has_exponent} THEN true
       WHEN length({0}) >= 300 THEN false ELSE {$is_zero} OR ({$places} <= 30 AND {$magnitude} < 34) END
-    decimal_text: "{$trimmed} REGEXP {@mantissa} AND {$trimmed} REGEXP '^[-+0]*[0-9]{0,{whole_digits}}([.][0-9]{0,{scale}}0*)?$'"
+    decimal_text: >-
+      {$trimmed} REGEXP {@mantissa} AND {$trimmed} REGEXP '^[-+0]*[0-9]{0,{whole_digits}}([.][0-9]{0,{scale}}0*)?$'
     decimal: >-
       CASE WHEN {$is_plain_decimal} THEN true
       WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$places} > {scale} THEN false
       ELSE {$significant} - {$places} <= {whole_digits} END
     double: >-
-      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$magnitude} NOT BETWEEN -323.6 AND 308.254715559
-      THEN false WHEN {$significant} <= 15 + 2 * ({$places} > 0) THEN true WHEN {$magnitude} > 34 OR {$places} > 30 THEN false
+      CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$magnitude} NOT BETWEEN -323.6
+      AND 308.254715559
+      THEN false WHEN {$significant} <= 15 + 2 * ({$places} > 0) THEN true
+      WHEN {$magnitude} > 34 OR {$places} > 30 THEN false
       ELSE CAST(CAST({$trimmed} AS DOUBLE) AS DECIMAL(65,30)) = CAST({$trimmed} AS DECIMAL(65,30)) END
     real: >-
       CASE WHEN NOT {$is_number} THEN false WHEN {$is_zero} THEN true WHEN {$magnitude} NOT BETWEEN -45.1 AND 38.531839
@@ -164,10 +167,13 @@ fits:
 
 fits_rounded:
   double:
-    decimal: CASE WHEN abs({0}) < 1e34 THEN abs(round(CAST({0} AS DECIMAL(65,30)), {scale})) < {limit} ELSE abs({0}) < {limit} END
+    decimal: >-
+      CASE WHEN abs({0}) < 1e34 THEN abs(round(CAST({0} AS DECIMAL(65,30)), {scale})) < {limit}
+      ELSE abs({0}) < {limit} END
   text:
     decimal: >-
-      CASE WHEN {$is_plain_decimal} THEN true WHEN NOT {$is_number} THEN false WHEN {$is_zero} OR {$magnitude} < -1 THEN true
+      CASE WHEN {$is_plain_decimal} THEN true WHEN NOT {$is_number} THEN false
+      WHEN {$is_zero} OR {$magnitude} < -1 THEN true
       WHEN {$significant} - {$places} > {whole_digits} THEN false
       WHEN {size} = 65 THEN true ELSE abs(CAST({$trimmed} AS DECIMAL(65,{scale}))) < {limit} END
     double: CASE WHEN {$is_number} THEN {$is_zero} OR {$magnitude} BETWEEN -323.6 AND 308.254715559 ELSE false END
@@ -191,7 +197,8 @@ convert:
     coarse_moment: via timestamp
     moment: >-
       CAST(timestamp({$day}, IF(locate(':', {0}) > 0, {$clock}, '00:00')) - INTERVAL IF({$offset} = '', 0,
-      concat(left({$offset}, 1), '1') * (substring({$offset}, 2, 2) * 60 + IF(length({$offset}) > 3, right({$offset}, 2), 0)))
+      concat(left({$offset}, 1), '1') * (substring({$offset}, 2, 2) * 60 +
+      IF(length({$offset}) > 3, right({$offset}, 2), 0)))
       MINUTE AS {type})
     uuid: >-
       lower(insert(insert(insert(insert(regexp_replace({0}, '[^0-9a-fA-F]', ''), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'),

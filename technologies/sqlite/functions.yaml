@@ -14,6 +14,7 @@ functions:
     whole: "{0} % {1}"
     any: weir_convert(weir_decimal_remainder({0.text}, {1.text}), 'text', '{portable}')
   nearest: weir_round({0}, 0)
+  integer_value: weir_convert({0}, 'double', 'bigint')
   round: weir_round({0}, {1})
   trunc: weir_trunc({0}, {1})
   ceil: {float: "ceil({0})", any: "ceil({0})"}

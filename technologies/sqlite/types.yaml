@@ -129,6 +129,7 @@ convert_raises:
     decimal: false
   any:
     text: false
+    boolean: false
     any: true
 
 snippets:

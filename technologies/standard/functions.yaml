@@ -1,4 +1,4 @@
-# SQL for the functions of technologies/signatures.yaml. What has no rule, or `none`, runs on the embedded engine.
+# SQL for the functions of signatures/. What has no rule, or `none`, runs on the embedded engine.
 functions:
   and: "{0} AND {1}"
   or: "{0} OR {1}"
@@ -25,6 +25,7 @@ functions:
   negate: -{0.result}
   safe_division: "{0} / {1}"
   nearest: round({0})
+  integer_value: CAST({0} AS {type})
   modulo: {whole: "mod({0.result}, {1})", any: "CAST(mod({0}, {1}) AS {type})"}
   abs: abs({0.result})
   ceil: {float: "ceil({0})", any: "CAST(ceil({0}) AS {type})"}

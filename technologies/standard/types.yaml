@@ -101,6 +101,10 @@ fits:
     blob: always
   moment:
     date: "{0} = CAST({0} AS DATE)"
+  # What a server's own function gives is that server's to cast.
+  unknown:
+    varchar: none
+    any: always
 
 fits_rounded:
   decimal:

@@ -192,7 +192,7 @@ static const Expr *bind_written_cast(const Binding *binding, const Expr *cast)
         return NULL;
     const char *first = NULL;
     if (type_is_integer(cast->type) && type_is_number(value->type))
-        first = "round";
+        first = "nearest_integer";
     else if (type_is_dated(value->type) && (cast->type.kind == TYPE_DATE || cast->type.kind == TYPE_TIME))
         first = cast->type.kind == TYPE_DATE ? "date_of" : "time_of";
     else if (type_is_number(cast->type) && date_digits_as_number(binding, value))

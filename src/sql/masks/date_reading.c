@@ -33,13 +33,36 @@ static Text without_spaces(Text text)
     return text;
 }
 
+/* The length of the mask's start that gives a whole date. As in Oracle, a text may leave out the time behind it. */
+static size_t date_length(const char *mask)
+{
+    bool year = false;
+    bool month = false;
+    bool day = false;
+    MaskReader reader = {.at = mask};
+    for (MaskPart part; !(year && month && day) && mask_next_part(&reader, &part);) {
+        year |= part.kind == PART_YEAR || part.kind == PART_SHORT_YEAR;
+        month |= part.kind == PART_MONTH || part.kind == PART_MONTH_NAME;
+        day |= part.kind == PART_DAY;
+    }
+    return (size_t)(reader.at - mask);
+}
+
+static bool parse_masked(Text text, const char *mask, Moment *moment)
+{
+    if (moment_parse_masked(text, mask, moment))
+        return true;
+    g_autofree char *date_mask = g_strndup(mask, date_length(mask));
+    return moment_parse_masked(text, date_mask, moment);
+}
+
 bool date_from_masked(GString *out, Text text, const char *mask, Type type, GError **error)
 {
     Moment moment;
     int64_t cell = 0;
     uint64_t valid = 1;
     Vector vector = {.type = type, .values = &cell, .valid = &valid};
-    if (moment_parse_masked(without_spaces(text), without_mode(mask), &moment) && moment.has_date) {
+    if (parse_masked(without_spaces(text), without_mode(mask), &moment) && moment.has_date) {
         int64_t days = days_from_civil(moment.year, moment.month, moment.day);
         int64_t seconds = ((days * 24 + moment.hour) * 60 + moment.minute) * 60 + moment.second - moment.offset;
         if (!moment_from_micros(&vector, 0, seconds * MICROS_PER_SECOND + moment.micros, false)) {
@@ -86,7 +109,10 @@ bool reading_mask_translate(Arena *arena, const Dialect *dialect, const char *ma
     unsigned seen = 0;
     MaskPart part;
     mask = without_mode(mask);
+    const char *time = mask + date_length(mask);
     for (MaskReader reader = {.at = mask}; mask_next_part(&reader, &part);) {
+        if (part.letters == time)
+            g_string_append(shape, "(?:");
         if (part.kind == PART_LITERAL && strchr(PLAIN_MASK_SIGNS, *part.letters) && part.letters > mask && *reader.at) {
             g_string_append_c(letters, *part.letters);
             g_string_append_printf(shape, "[%c]", *part.letters);
@@ -101,8 +127,9 @@ bool reading_mask_translate(Arena *arena, const Dialect *dialect, const char *ma
         g_string_append(letters, own);
         g_string_append_printf(shape, "(?:%s)", touches ? known->full : known->loose);
     }
+    g_string_append(shape, *time ? ")?" : "");
     *native = letters->str;
     *pattern = dialect_fill(arena, dialect, "patterns.anchored",
                             (const char *[]){arena_printf(arena, " *%s *", shape->str), NULL});
-    return (seen & whole_date) == whole_date;
+    return (seen & whole_date) == whole_date && !strpbrk(mask, "\"'");
 }

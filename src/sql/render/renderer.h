@@ -18,6 +18,6 @@ void *render_refuse(Renderer *renderer, const Expr *expr, const char *what);
 
 const char *render_expression(Renderer *renderer, const Expr *expr, ExprUse use);
 /* `over` is " OVER (...)", or NULL. */
-const char *render_call(Renderer *renderer, const Expr *call, const char *over);
+const char *render_call(Renderer *renderer, const Expr *expr, const char *over);
 /* The EXPR_ORDERs among the arguments of `expr`, as " ORDER BY ...", or "". */
 const char *render_order_by(Renderer *renderer, const Expr *expr);

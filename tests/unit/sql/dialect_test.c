@@ -82,6 +82,20 @@ static void test_sqlite_keeps_every_type(void)
     }
 }
 
+static void test_loose_key_keeps_its_index(void)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Dialect *mysql = dialect_built_in("mysql");
+    Column column = {.loose_text = true};
+    sql_read_type(arena, mysql, "varchar(9)", &column);
+    g_assert_cmpstr(sql_same(arena, mysql, sql_read_column(arena, mysql, "t.k", &column), "i.k", column.type, false),
+                    ==, "(CONVERT(t.k, CHAR) = i.k AND t.k = CAST(i.k AS BINARY))");
+    sql_read_type(arena, mysql, "varchar(9) recoded", &column);
+    g_assert_cmpint(column.type.size, ==, 9);
+    g_assert_cmpstr(sql_same(arena, mysql, sql_read_column(arena, mysql, "t.k", &column), "i.k", column.type, false),
+                    ==, "(CONVERT(CONVERT(t.k USING utf8mb4), CHAR) = i.k)");
+}
+
 static void test_project_overrides_key_by_key(void)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -118,6 +132,7 @@ int main(int argc, char **argv)
     g_test_add_func("/dialect/literals-are-operands", test_literals_are_operands);
     g_test_add_func("/dialect/reads-types", test_reads_types);
     g_test_add_func("/dialect/sqlite-keeps-every-type", test_sqlite_keeps_every_type);
+    g_test_add_func("/dialect/loose-key-keeps-its-index", test_loose_key_keeps_its_index);
     g_test_add_func("/dialect/project-overrides-key-by-key", test_project_overrides_key_by_key);
     return g_test_run();
 }

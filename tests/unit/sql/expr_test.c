@@ -1,6 +1,7 @@
 #include "base/names.h"
 #include "sql/expr.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 static const Column COLUMNS[] = {
@@ -232,6 +233,23 @@ static void test_knows_what_an_engine_lacks(void)
         g_assert_false(expr_supported(dialect_built_in(lacking[i][0]), must_bind(arena, lacking[i][1])));
 }
 
+static void test_engine_without_boolean_values(void)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *project = g_dir_make_tmp("weir-expr-XXXXXX", NULL);
+    const char *folder = arena_printf(arena, "%s/technologies", project);
+    const char *file = arena_printf(arena, "%s/plain.yaml", folder);
+    g_mkdir(folder, 0700);
+    g_file_set_contents(file, "booleans: {as_value: 'bit({0})', as_condition: '{0} = 1'}", -1, NULL);
+    const Dialect *dialect = dialect_of(&(Server){.technology = "plain", .folder = project}, NULL);
+    const Expr *expr = must_bind(arena, "flag or i = 2");
+    g_assert_cmpstr(rendered(arena, dialect, expr, AS_CONDITION), ==, "((t.flag = 1) OR (t.i = 2))");
+    g_assert_cmpstr(rendered(arena, dialect, expr, AS_VALUE), ==, "bit((t.flag = 1) OR (t.i = 2))");
+    g_remove(file);
+    g_rmdir(folder);
+    g_rmdir(project);
+}
+
 static const Expr *swap_i(void *replacement, const Expr *node)
 {
     return node->attribute == &COLUMNS[0] ? replacement : NULL;
@@ -266,6 +284,7 @@ int main(int argc, char **argv)
     g_test_add_func("/expr/reports-mistakes-in-place", test_reports_mistakes_in_place);
     g_test_add_func("/expr/bounds-depth-but-not-length", test_bounds_depth_but_not_length);
     g_test_add_func("/expr/knows-what-an-engine-lacks", test_knows_what_an_engine_lacks);
+    g_test_add_func("/expr/engine-without-boolean-values", test_engine_without_boolean_values);
     g_test_add_func("/expr/composes-and-rewrites", test_composes_and_rewrites);
     return g_test_run();
 }
