@@ -24,7 +24,7 @@ static GArray *option_entries(const Command *command, Common *common)
          "table, csv or json (default: table on a terminal, else csv)", "FORMAT"},
         {"context", 0, 0, G_OPTION_ARG_STRING, &common->context,
          "The context to use (default: WEIR_CONTEXT, else the first)", "NAME"},
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &common->help, "Show this help", NULL},
+        {"help", 0, 0, G_OPTION_ARG_NONE, &common->help, "Show this help", NULL},
     };
     guint first = command->prints_rows ? 0 : 1;
     return g_array_append_vals(entries, shared + first, G_N_ELEMENTS(shared) - first);
@@ -48,8 +48,10 @@ static void print_help(Arena *arena, const char *name, const Command *command, c
 }
 
 /* A negative number, a lone dash and SQL that starts with a comment are arguments. */
-static bool looks_like_option(const char *word)
+static bool looks_like_option(const Command *command, const char *word)
 {
+    if (command->dashed_arguments && !g_str_has_prefix(word, "--"))
+        return false;
     return word[0] == '-' && g_ascii_isalpha(word[word[1] == '-' ? 2 : 1]) && !strchr(word, '\n');
 }
 
@@ -64,7 +66,8 @@ static bool unknown_option(Arena *arena, const char *word, const GOptionEntry *e
 }
 
 /* Sets the options, and returns the other words. All that follows "--" is an argument. */
-static GPtrArray *split_options(Arena *arena, char **words, const GOptionEntry *entries, GError **error)
+static GPtrArray *split_options(Arena *arena, const Command *command, char **words, const GOptionEntry *entries,
+                                GError **error)
 {
     int count = 0;
     while (words[count] && !g_str_equal(words[count], "--"))
@@ -74,7 +77,9 @@ static GPtrArray *split_options(Arena *arena, char **words, const GOptionEntry *
     int left = count + 1;
     char **line = arena_alloc(arena, sizeof(char *) * (count + 2));
     line[0] = "weir";
-    memcpy(line + 1, words, sizeof(char *) * count);
+    /* As a short option, GOption would also find -h among the letters of -DIR=home. */
+    for (int i = 0; i < count; i++)
+        line[i + 1] = g_str_equal(words[i], "-h") ? "--help" : words[i];
 
     g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
     g_option_context_set_help_enabled(parser, FALSE);
@@ -88,7 +93,7 @@ static GPtrArray *split_options(Arena *arena, char **words, const GOptionEntry *
 
     GPtrArray *arguments = arena_list(arena);
     for (int i = 1; i < left; i++) {
-        if (looks_like_option(line[i])) {
+        if (looks_like_option(command, line[i])) {
             unknown_option(arena, line[i], entries, error);
             return NULL;
         }
@@ -132,7 +137,7 @@ bool arguments_parse(Call *call, const char *name, const Command *command, char 
     Common common = {0};
     g_autoptr(GArray) options = option_entries(command, &common);
     const GOptionEntry *entries = &g_array_index(options, GOptionEntry, 0);
-    const GPtrArray *arguments = split_options(call->arena, words, entries, error);
+    const GPtrArray *arguments = split_options(call->arena, command, words, entries, error);
     g_autofree char *format = common.format;
     g_autofree char *context = common.context;
     if (!arguments)

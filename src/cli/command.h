@@ -30,7 +30,8 @@ typedef struct {
     int max_arguments;
     /* Optional: its own, besides --context and --help. They point at static variables; strings are freed for it. */
     const GOptionEntry *options;
-    bool prints_rows; /* it takes --format */
+    bool prints_rows;      /* it takes --format */
+    bool dashed_arguments; /* words with one dash, as in ODI's -DIR=in, are arguments */
 
     /* The error is printed, and gives the exit status (error.h). False without an error exits with 1, silently. */
     bool (*run)(Call *call, GError **error);

@@ -1,5 +1,6 @@
 #include "run/native_sql.h"
 
+#include "drivers/result.h"
 #include "run/datastores.h"
 #include "sql/script.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     Arena *arena;
     const Schema *schema;
     const char *sql;
+    const GPtrArray *statements;
     Connection *connection; /* which runs the statements */
     const Dialect *dialect;
 } Script;
@@ -66,7 +68,7 @@ static bool use_schema(const Script *script)
 
 static bool run_statements(const Script *script, GError **error)
 {
-    const GPtrArray *statements = script_statements(script->arena, script->dialect, script->sql);
+    const GPtrArray *statements = script->statements;
     bool is_in_schema = false;
     EACH(const char, statement, statements) {
         is_in_schema = is_in_schema || use_schema(script);
@@ -92,15 +94,32 @@ static bool run_on_files(const Script *script, GError **error)
         return false;
     g_autoptr(Problems) unread = problems_new();
     GError *cause = NULL;
-    EACH(const char, name, names)
-        if (mentions(script->sql, name) && !copy_datastore(script, name, &cause))
-            problems_take(unread, &cause);
+    bool names_one = false;
+    EACH(const char, name, names) {
+        if (!mentions(script->sql, name))
+            continue;
+        names_one = true;
+        copy_datastore(script, name, &cause);
+        problems_take(unread, &cause);
+    }
     if (run_statements(script, &cause))
         return true;
+    if (!names_one)
+        error_hint(&cause, "the datastores of %s are: %s", script->schema->logical,
+                   names->len ? arena_join(script->arena, names, ", ") : "none");
     if (unread->len)
         g_clear_error(&cause);
     problems_take(unread, &cause);
     return problems_check(unread, error);
+}
+
+/* Queries alone make no database file. */
+static OpenMode mode_for(const GPtrArray *statements)
+{
+    EACH(const char, statement, statements)
+        if (!statement_is_query(statement))
+            return OPEN_CREATE;
+    return OPEN_EXISTING;
 }
 
 bool native_sql_run(const NativeRun *run, const Schema *schema, const char *sql, GError **error)
@@ -108,10 +127,13 @@ bool native_sql_run(const NativeRun *run, const Schema *schema, const char *sql,
     g_autoptr(Arena) arena = arena_new();
     const Server *server = schema->server->technology ? schema->server : schema_embedded()->server;
     const Dialect *dialect = dialect_of(server, error);
-    g_autoptr(Connection) connection = dialect ? connection_open(server, OPEN_CREATE, run->cancel, error) : NULL;
+    if (!dialect)
+        return false;
+    const GPtrArray *statements = script_statements(arena, dialect, sql);
+    g_autoptr(Connection) connection = connection_open(server, mode_for(statements), run->cancel, error);
     if (!connection)
         return false;
     connection_watch(connection, run->cancel);
-    Script script = {run, arena, schema, sql, connection, dialect};
+    Script script = {run, arena, schema, sql, statements, connection, dialect};
     return schema->server->technology ? run_statements(&script, error) : run_on_files(&script, error);
 }

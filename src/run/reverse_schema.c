@@ -1,11 +1,11 @@
 #include "run/reverse_schema.h"
 
 #include "base/names.h"
+#include "flow/portable_check.h"
 #include "formats/format.h"
 #include "formats/workbook/definitions.h"
 #include "project/model_update.h"
 #include "run/datastores.h"
-#include "run/portable_check.h"
 #include "run/reverse.h"
 
 #include <fnmatch.h>

@@ -1,8 +1,8 @@
 #include "run/validate.h"
 
 #include "flow/order.h"
+#include "flow/portable_check.h"
 #include "run/mapping.h"
-#include "run/portable_check.h"
 #include "run/runnable.h"
 #include "run/trial/spec.h"
 

@@ -1,4 +1,4 @@
-#include "run/portable_check.h"
+#include "flow/portable_check.h"
 
 static void check(const char *stored, const char *portable)
 {
