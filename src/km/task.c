@@ -137,6 +137,15 @@ bool task_render(Arena *arena, const Rendering *rendering, const ModuleTask *def
     return true;
 }
 
+bool task_render_alone(Arena *arena, const Compiler *compiler, const StepFacts *step, const ModuleTask *definition,
+                       Task **task, GError **error)
+{
+    g_autoptr(TemplateScope) scope = template_scope_new();
+    Module module = {.kind = MODULE_PROCEDURE, .name = definition->name};
+    Rendering rendering = {compiler, step, &module, options_new(arena, &module, NULL, NULL, NULL), .scope = scope};
+    return task_render(arena, &rendering, definition, task, error);
+}
+
 static void print_code(Arena *arena, const char *code, GString *out)
 {
     g_autofree char *masked = secrets_masked(template_unprotect(arena, code));

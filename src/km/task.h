@@ -21,5 +21,9 @@ typedef struct {
 /* Runs the four passes over its commands. *task is NULL where `when` does not hold, or the command is blank. */
 bool task_render(Arena *arena, const Rendering *rendering, const ModuleTask *definition, Task **task, GError **error);
 
+/* The same for a task that belongs to no module. */
+bool task_render_alone(Arena *arena, const Compiler *compiler, const StepFacts *step, const ModuleTask *definition,
+                       Task **task, GError **error);
+
 /* Appends its name and code as `weir plan` shows them, without passwords. */
 void task_print(const Task *task, GString *out);

@@ -8,8 +8,6 @@
 typedef struct {
     Compiler compiler; /* with `foresee` */
     Pool *pool;
-    struct Variables *variables;
-    Environment environment;
 } DryRun;
 
 /* `context` may be NULL. `variables`, which may be NULL, holds "name=value". With `stand_ins`, a variable that has no

@@ -33,9 +33,11 @@ typedef struct {
     const char *context;
     const GPtrArray *variables; /* each "name=value" */
     const char *version;        /* run that version of a scenario, and not the current files */
-    int jobs;                   /* the most steps at once; 0: a number that suits the machine */
-    int log_level;              /* 1 + ODI's level from 0 to 6; 0 is the default, level 5 */
-    GCancellable *cancel;       /* stops the running statements, and rolls back */
+    const char *name;           /* of the session, where that is not what it runs */
+    const char *keywords;
+    int jobs;             /* the most steps at once; 0: a number that suits the machine */
+    int log_level;        /* 1 + ODI's level from 0 to 6; 0 is the default, level 5 */
+    GCancellable *cancel; /* stops the running statements, and rolls back */
     void (*observe)(void *data, const SessionEvent *event); /* from any thread, but one call at a time */
     void *observer;
 

@@ -28,6 +28,10 @@ void step_taint_connection(Step *step, const Server *server);
 /* A second connection, for reading from a server while the first one writes to it. It goes back with the step. */
 Connection *step_reading_connection(Step *step, const Server *server, GError **error);
 
+/* For COMMIT: false. Where the step ends well with a transaction open on that server, the session keeps the connection
+ * with its locks, and gives it to its later steps. It commits when the session ends well, and else rolls back. */
+void step_defer_commit(Step *step, const Server *server);
+
 /* The log. Each task that begins must end; `failure` is NULL if it worked. `source` and `source_sql` may be NULL. */
 typedef struct TaskLog TaskLog;
 TaskLog *step_task_begin(Step *step, const char *name, const Server *server, const char *sql, const Server *source,

@@ -14,5 +14,6 @@ const Tool tool_sleep = {
     .name = "OdiSleep",
     .summary = "Wait for some milliseconds",
     .parameters = (const ToolParameter[]){{.name = "DELAY", .kind = PARAMETER_INTEGER, .required = true}, {0}},
+    .only_waits = true,
     .run = run,
 };

@@ -5,13 +5,31 @@ extern const Tool tool_file_wait, tool_file_copy, tool_file_move, tool_file_dele
     tool_out_file, tool_zip, tool_unzip, tool_sql_unload, tool_wait_for_data, tool_wait_for_table, tool_os_command,
     tool_send_mail;
 
-extern const Tool tool_sleep;
+extern const Tool tool_sleep, tool_start_scenario, tool_wait_for_children, tool_purge_log, tool_reverse_reset,
+    tool_reverse_take;
 
 const Tool *const tools[] = {
-    &tool_file_wait,   &tool_file_copy,   &tool_file_move,     &tool_file_delete,
-    &tool_file_append, &tool_make_folder, &tool_out_file,      &tool_zip,
-    &tool_unzip,       &tool_sql_unload,  &tool_wait_for_data, &tool_wait_for_table,
-    &tool_os_command,  &tool_send_mail,   &tool_sleep,         NULL,
+    &tool_file_wait,
+    &tool_file_copy,
+    &tool_file_move,
+    &tool_file_delete,
+    &tool_file_append,
+    &tool_make_folder,
+    &tool_out_file,
+    &tool_zip,
+    &tool_unzip,
+    &tool_sql_unload,
+    &tool_wait_for_data,
+    &tool_wait_for_table,
+    &tool_os_command,
+    &tool_send_mail,
+    &tool_sleep,
+    &tool_start_scenario,
+    &tool_wait_for_children,
+    &tool_purge_log,
+    &tool_reverse_reset,
+    &tool_reverse_take,
+    NULL,
 };
 
 const Tool *tool_find(const char *name, Place place, GError **error)

@@ -30,6 +30,7 @@ typedef struct {
     const char *summary;
     const ToolParameter *parameters; /* ends with one that has no name */
     bool takes_variables;            /* any other parameter gives a variable its value */
+    bool only_waits;                 /* so `weir stop` need not let it finish */
     bool (*run)(ToolCall *call, GError **error);
 } Tool;
 

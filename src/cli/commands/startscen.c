@@ -1,0 +1,92 @@
+#include "base/names.h"
+#include "cli/monitor.h"
+#include "run/scenario.h"
+
+#include <string.h>
+
+static gboolean json;
+
+static bool start(const SessionOptions *options, void *names, Summary *summary, GError **error)
+{
+    return session_run(options, names, summary, error);
+}
+
+/* The others name an agent or a trace level, and mean nothing to a run in this process. */
+static bool read_option(Arena *arena, const char *word, SessionOptions *options, GError **error)
+{
+    static const char *const known[] = {"SESSION_NAME", "KEYWORDS", "NAME", "INSTANCE",
+                                        "AGENT_URL",    "ASYNC",    "v",    NULL};
+    const char *name = arena_strndup(arena, word + 1, strcspn(word + 1, "="));
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : "";
+    int position = names_find(names_from(arena, known), name);
+    if (position < 0) {
+        fail_at(error, NOWHERE, "startscen has no option -%s", name);
+        return error_suggest(error, name, names_from(arena, known));
+    }
+    if (position == 0 && *value)
+        options->name = value;
+    else if (position == 1)
+        options->keywords = value;
+    return true;
+}
+
+static bool read_words(const Call *call, GPtrArray *positional, SessionOptions *options, GError **error)
+{
+    GPtrArray *variables = arena_list(call->arena);
+    options->variables = variables;
+    EACH(const char, word, call->arguments) {
+        bool is_dashed = *word == '-' && !g_ascii_isdigit(word[1]);
+        bool names_variable = strchr(word, '=') && (!is_dashed || memchr(word, '.', strcspn(word, "=")));
+        if (names_variable)
+            list_add(variables, word + is_dashed);
+        else if (!is_dashed)
+            list_add(positional, word);
+        else if (!read_option(call->arena, word, options, error))
+            return false;
+    }
+    const char *level = positional->len > 3 ? positional->pdata[3] : "5";
+    if (positional->len < 3 || positional->len > 4 || strlen(level) != 1 || !strchr("0123456", *level))
+        return fail_at(error, NOWHERE,
+                       "write `weir startscen NAME VERSION CONTEXT`, and then perhaps a log level from 0 to 6");
+    options->version = positional->pdata[1];
+    options->log_level = *level - '0' + 1;
+    return true;
+}
+
+/* A scenario needs only weir.yaml, so a mistake in the project's other files does not stop it. */
+static bool open_project(Call *call, const char *name, GError **error)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *folder = project_find(here);
+    if (!folder || !scenarios_list(call->arena, folder, name)->len)
+        return call_project(call, error);
+    g_autoptr(Problems) problems = problems_new();
+    call->project = project_open(folder, problems);
+    return call->project || problems_check(problems, error);
+}
+
+static bool run(Call *call, GError **error)
+{
+    SessionOptions options = {0};
+    GPtrArray *positional = arena_list(call->arena);
+    if (!read_words(call, positional, &options, error))
+        return false;
+    call->context = positional->pdata[2];
+    g_ptr_array_set_size(positional, 1);
+    return open_project(call, positional->pdata[0], error) &&
+           monitor_session(call, options, json, start, positional, error);
+}
+
+const Command command_startscen = {
+    .usage = "NAME VERSION CONTEXT [LOG_LEVEL] [PROJECT.VARIABLE=VALUE]...",
+    .summary = "Run a scenario, with the command line of ODI's startscen",
+    .details = "The version -1 is the latest. -SESSION_NAME= and -KEYWORDS= label the session; -NAME, -INSTANCE,\n"
+               "-AGENT_URL, -ASYNC and -v are accepted, and the scenario runs here and to its end.",
+    .example = "weir startscen NIGHT 001 prod 5 DWH.RUN_DATE=2024-01-31",
+    .min_arguments = 3,
+    .max_arguments = ANY_NUMBER,
+    .options =
+        (const GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as one JSON object", NULL},
+                               {0}},
+    .run = run,
+};

@@ -1,0 +1,24 @@
+#include "cli/logs.h"
+
+Repository *log_open(GError **error)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *folder = project_find(here);
+    if (folder)
+        return repository_open(folder, false, error);
+    fail_at(error, NOWHERE, "there is no weir.yaml in %s or above it", here);
+    error_hint(error, "sessions are kept with their project: go to its folder");
+    return NULL;
+}
+
+bool call_session_id(const Call *call, int64_t *id, GError **error)
+{
+    const char *word = call_word(call, 0);
+    gint64 number = 0;
+    if (word && !g_ascii_string_to_signed(word, 10, 1, G_MAXINT64, &number, NULL)) {
+        fail_at(error, NOWHERE, "%s is not the number of a session", word);
+        return error_hint(error, "`weir sessions` lists them");
+    }
+    *id = number;
+    return true;
+}

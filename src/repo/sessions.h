@@ -1,0 +1,58 @@
+/* The log of sessions. Times are in µs from 1970, and 0 where there is none. A session whose process has died is
+ * recorded as an error before any is read. */
+#pragma once
+
+#include "base/arena.h"
+#include "repo/repository.h"
+
+typedef enum { STOP_NONE, STOP_AFTER_TASK, STOP_NOW } StopRequest;
+
+typedef struct {
+    int64_t id;
+    const char *guid;
+    const char *name;
+    const char *context;
+    const char *version;  /* of its scenario, or NULL */
+    const char *request;  /* what a restart needs, as JSON; NULL where it cannot be restarted */
+    const char *keywords; /* may be NULL */
+    int64_t parent;
+    const char *origin; /* which call of the parent started it; may be NULL */
+    int log_level;
+    int runs; /* 1, and one more for each restart */
+    Status status;
+    int64_t began, ended;
+    const char *message;
+    Counts counts; /* of all its runs */
+} SessionRecord;
+
+/* Adds it as running, and sets its `id`. */
+bool repository_session_begin(Repository *repository, SessionRecord *session, GError **error);
+/* Marks a failed one as running again, with its `request` and `log_level`, and counts the run. */
+bool repository_session_resume(Repository *repository, SessionRecord *session, GError **error);
+/* Records its status and message, and stores `values` (of StoredValue; may be NULL) in the same transaction. */
+bool repository_session_end(Repository *repository, const SessionRecord *session, const GPtrArray *values,
+                            GError **error);
+
+/* What is zero selects all. */
+typedef struct {
+    int64_t id;
+    int64_t parent;
+    const char *origin;
+    bool roots; /* only those without a parent */
+    bool restartable;
+    const char *name; /* in any letter case, with % or * for any text */
+    const char *context;
+    const char *status;
+    int64_t from, until; /* when it began */
+    int64_t limit;
+} SessionFilter;
+
+/* Of SessionRecord, the latest first. */
+GPtrArray *repository_sessions(Repository *repository, Arena *arena, const SessionFilter *filter, GError **error);
+/* One of them; `id` 0 is the latest without a parent. */
+SessionRecord *repository_session(Repository *repository, Arena *arena, int64_t id, GError **error);
+/* Deletes those of `sessions` that are not running, and adds their number to *count. */
+bool repository_purge(Repository *repository, const GPtrArray *sessions, int64_t *count, GError **error);
+
+bool repository_request_stop(Repository *repository, int64_t session, StopRequest request, GError **error);
+StopRequest repository_stop_request(Repository *repository, int64_t session);

@@ -1,0 +1,199 @@
+#include "base/names.h"
+#include "km/paste.h"
+#include "km/task.h"
+#include "run/package/package.h"
+#include "run/session/control.h"
+#include "run/statements.h"
+#include "sql/expr.h"
+
+#include <string.h>
+
+bool step_is_about_variables(const PackageStep *definition)
+{
+    return definition->kind >= STEP_DECLARE && definition->kind <= STEP_EVALUATE;
+}
+
+static const Expr *refuse_name(void *data G_GNUC_UNUSED, const Expr *name, GError **error)
+{
+    fail_at(error, name->place, "%s means nothing in a package", name->name);
+    error_hint(error, "write :%s for a variable, or '%s' for text", name->name, name->name);
+    return NULL;
+}
+
+static const Expr *bind_text(Arena *arena, const Environment *environment, const char *text, Place place,
+                             GError **error)
+{
+    const Expr *parsed = expr_parse(arena, text, place, environment, error);
+    return parsed ? expr_bind(arena, parsed, &(Binder){.resolve = refuse_name, .environment = environment}, error)
+                  : NULL;
+}
+
+static bool names_a_variable(Arena *arena, const Environment *environment, const char *text)
+{
+    for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
+        VariableValue value;
+        if (variable_at(arena, arena_printf(arena, "#%s", colon + 1), environment, NOWHERE, &value, NULL))
+            return true;
+    }
+    return false;
+}
+
+/* 2024-01-31 is a date and no subtraction, and most text is just that. */
+static bool is_literal(Arena *arena, const Environment *environment, const Variable *variable, const char *text)
+{
+    if (variable->type != VARIABLE_TEXT && variable->type != VARIABLE_SQL)
+        return variable_convert(arena, variable, &text, NULL);
+    if (variable->type == VARIABLE_SQL)
+        return *text != ':' || !names_a_variable(arena, environment, text);
+    return !names_a_variable(arena, environment, text) &&
+           !g_regex_match_simple("\\A('.*'|\\w+\\(.*[)']|case\\s+when\\s.*\\send)\\s*\\z", text,
+                                 G_REGEX_CASELESS | G_REGEX_DOTALL, 0);
+}
+
+static const Expr *value_expression(Arena *arena, const Environment *environment, const Variable *variable,
+                                    const Node *value, GError **error)
+{
+    const char *pasted = paste_variables(arena, value->text, environment, value->place, error);
+    if (!pasted)
+        return NULL;
+    /* The author's text decides, and not what a variable holds, unless the result is checked as a number or a date. */
+    bool is_text = variable->type == VARIABLE_TEXT || variable->type == VARIABLE_SQL;
+    if (is_literal(arena, environment, variable, is_text ? value->text : pasted))
+        return expr_literal(arena, TYPE_OF(TYPE_TEXT), pasted);
+    return bind_text(arena, environment, value->text, value->place, error);
+}
+
+static const Expr *step_expression(Arena *arena, const Environment *environment, const Variable *variable,
+                                   const PackageStep *definition, GError **error)
+{
+    const Node *detail = definition->detail, *subject = definition->subject;
+    if (definition->kind == STEP_SET)
+        return value_expression(arena, environment, variable, detail, error);
+    if (definition->kind == STEP_INCREMENT) {
+        const Expr *old =
+            bind_text(arena, environment, arena_printf(arena, ":%s", variable->name), subject->place, error);
+        const Expr *by = old ? bind_text(arena, environment, detail ? detail->text : "1",
+                                         detail ? detail->place : subject->place, error)
+                             : NULL;
+        return by ? expr_compose(arena, "$1 + $2", LIST_OF(arena, old, by), subject->place, error) : NULL;
+    }
+    const Expr *condition = bind_text(arena, environment, subject->text, subject->place, error);
+    if (!condition || condition->type.kind == TYPE_BOOLEAN || condition->type.kind == TYPE_UNKNOWN)
+        return condition;
+    fail_at(error, subject->place, "`evaluate` needs a condition, such as \":rounds < 3\"");
+    return NULL;
+}
+
+/* *text is NULL where there is no row. */
+static bool first_value(Step *step, const Schema *schema, const char *sql, const char **text, GError **error)
+{
+    g_auto(SchemaUse) use = {0};
+    GError *failure = NULL;
+    TaskLog *log = step_task_begin(step, "Query", schema->server, sql, NULL, NULL);
+    const GPtrArray *rows =
+        schema_enter(&use, step, schema, &failure) ? connection_rows(use.connection, step->arena, sql, &failure) : NULL;
+    step_task_end(step, log, list_length(rows), failure);
+    *text = list_length(rows) ? ((const char **)rows->pdata[0])[0] : NULL;
+    if (failure)
+        g_propagate_error(error, failure);
+    return rows != NULL;
+}
+
+static bool compute(Step *step, const Expr *expression, const char **text, GError **error)
+{
+    if (expression->kind == EXPR_LITERAL) {
+        *text = expression->text;
+        return true;
+    }
+    const Schema *embedded = schema_embedded();
+    const Dialect *dialect = dialect_of(embedded->server, error);
+    const char *sql = dialect ? expr_render(step->arena, dialect, expression, AS_VALUE, NULL, NULL, error) : NULL;
+    return sql && first_value(step, embedded, arena_printf(step->arena, "SELECT %s", sql), text, error);
+}
+
+static bool is_given(Step *step, const Variable *variable)
+{
+    bool given = variables_origin(step_variables(step), variable) == VALUE_GIVEN;
+    if (given)
+        step_remark(step, "%s keeps the value that the session was given", variable->name);
+    return given;
+}
+
+static bool refresh(Step *step, const Variable *variable, GError **error)
+{
+    if (is_given(step, variable))
+        return true;
+    ModuleTask query = {.name = variable->name,
+                        .sql = variable->refresh_sql,
+                        .schema = variable->refresh_schema,
+                        .node = variable->refresh_sql};
+    Task *task = NULL;
+    const char *text = NULL;
+    if (!task_render_alone(step->arena, &step->compiler, step->facts, &query, &task, error) ||
+        (task && !first_value(step, task->schema, task->sql, &text, error)))
+        return false;
+    if (step_assign(step, variable, text ? text : variable_default(variable, step->compiler.context), error))
+        return true;
+    (*error)->code = ERROR_FAILED;
+    return false;
+}
+
+/* Takes over the stored value where a child session has changed it. */
+static bool declare(Step *step, const Variable *variable, GError **error)
+{
+    if (is_given(step, variable) || variables_origin(step_variables(step), variable) == VALUE_ASSIGNED ||
+        variable->history == HISTORY_NONE)
+        return true;
+    VariableValue current;
+    variables_get(step_variables(step), step->arena, variable->name, false, &current);
+    const GPtrArray *stored =
+        repository_values(step_repository(step), step->arena, step->compiler.context, NULL, error);
+    EACH(const StoredValue, value, stored)
+        if (name_equal(value->name, variable->name) && (current.unset || g_strcmp0(value->text, current.text) != 0))
+            return step_assign(step, variable, value->text, error);
+    return stored != NULL;
+}
+
+static bool find_subject(Project *project, const PackageStep *definition, const Variable **variable, GError **error)
+{
+    const Node *subject = definition->subject;
+    *variable = NULL;
+    if (definition->kind == STEP_EVALUATE)
+        return true;
+    *variable = variable_find(project, subject->text, subject->place, error);
+    if (!*variable || definition->kind != STEP_REFRESH || (*variable)->refresh_sql)
+        return *variable != NULL;
+    fail_at(error, subject->place, "the variable %s has no query to refresh it", subject->text);
+    return error_hint(error, "give it `refresh: {schema: ..., sql: ...}` in variables.yaml");
+}
+
+bool variable_step_run(Step *step, const PackageStep *definition, GError **error)
+{
+    const Variable *variable = NULL;
+    if (!find_subject(step->compiler.project, definition, &variable, error))
+        return false;
+    if (definition->kind == STEP_DECLARE)
+        return declare(step, variable, error);
+    if (definition->kind == STEP_REFRESH)
+        return refresh(step, variable, error);
+    const Expr *expression = step_expression(step->arena, step->compiler.environment, variable, definition, error);
+    const char *text = NULL;
+    if (!expression || !compute(step, expression, &text, error))
+        return false;
+    if (variable)
+        return step_assign(step, variable, text, error) || error_locate(error, definition->subject->place);
+    step_set_branch(step, g_strcmp0(text, "true") == 0);
+    step_remark(step, "%s", text ? text : "unknown, so false");
+    return true;
+}
+
+bool variable_step_check(Project *project, const Environment *environment, const PackageStep *definition,
+                         GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Variable *variable = NULL;
+    if (!find_subject(project, definition, &variable, error))
+        return false;
+    return !environment || definition->kind == STEP_DECLARE || definition->kind == STEP_REFRESH ||
+           step_expression(arena, environment, variable, definition, error);
+}

@@ -1,0 +1,161 @@
+/* The mistakes in modules, procedures and packages that show without running them. */
+#include "base/names.h"
+#include "run/package/package.h"
+#include "run/procedure.h"
+#include "run/runnable.h"
+#include "run/tool_host.h"
+
+#include <string.h>
+
+enum { MOST_CALL_DEPTH = 60 };
+
+typedef struct {
+    Arena *arena;
+    Project *project;
+    const Compiler *compiler; /* NULL: leave out what needs a context */
+    Problems *problems;
+    GPtrArray *seen;
+    bool follows_scenarios;
+    int depth;
+} Survey;
+
+static void check_document(Survey *survey, const Document *document);
+
+static void check_tool(Survey *survey, const Node *command, const Node *parameters)
+{
+    const char *scenario = tool_check(survey->arena, command, parameters, survey->problems);
+    const Document *document =
+        scenario && survey->follows_scenarios ? runnable_find(survey->project, scenario, NOWHERE, NULL) : NULL;
+    if (document)
+        check_document(survey, document);
+}
+
+static void check_schema(const Survey *survey, const char *logical, Place place)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    EACH(const char, context, project_context_names(survey->project))
+        EACH(const char, name, project_logical_schemas(survey->project, context))
+            if (names_find(known, name) < 0)
+                list_add(known, name);
+    if (names_find(known, logical) >= 0)
+        return;
+    GError *error = NULL;
+    fail_at(&error, place, "no context has the logical schema %s", logical);
+    error_suggest(&error, logical, known);
+    problems_take(survey->problems, &error);
+}
+
+static void check_module(Survey *survey, const Module *module)
+{
+    EACH(const ModuleTask, task, module->tasks) {
+        const Node *const commands[] = {task->sql, task->source_sql};
+        const Node *const schemas[] = {task->schema ? task->schema : module->schema, task->source_schema};
+        for (size_t i = 0; !task->built_in && i < G_N_ELEMENTS(commands); i++) {
+            GError *error = NULL;
+            if (commands[i] && !strstr(commands[i]->text, "<%@"))
+                template_check(commands[i]->text, commands[i]->place, &error);
+            problems_take(survey->problems, &error);
+            if (schemas[i] && module->kind == MODULE_PROCEDURE)
+                check_schema(survey, schemas[i]->text, schemas[i]->place);
+        }
+        if (task->tool)
+            check_tool(survey, task->tool, task->parameters);
+    }
+}
+
+static void check_run_step(Survey *survey, const PackageStep *step, GError **error)
+{
+    const Document *document = runnable_find(survey->project, step->subject->text, step->subject->place, error);
+    if (!document)
+        return;
+    check_document(survey, document);
+    const Module *procedure =
+        document->kind == DOCUMENT_PROCEDURE ? procedure_of(survey->project, document, NULL) : NULL;
+    if (procedure)
+        options_new(survey->arena, procedure, step->detail, NULL, error);
+    else if (step->detail && document->kind != DOCUMENT_PROCEDURE)
+        fail_at(error, step->detail->key_place, "only a procedure takes options from a step");
+}
+
+static void check_step(Survey *survey, const PackageStep *step)
+{
+    GError *error = NULL;
+    const Node *subject = step->subject;
+    if (step->kind == STEP_RUN)
+        check_run_step(survey, step, &error);
+    else if (step->kind == STEP_TOOL)
+        check_tool(survey, subject, step->detail);
+    else if (step->kind == STEP_CHECK || step->kind == STEP_REVERSE)
+        check_schema(survey, arena_strndup(survey->arena, subject->text, strcspn(subject->text, ".")), subject->place);
+    else if (step_is_about_variables(step))
+        variable_step_check(survey->project, survey->compiler ? survey->compiler->environment : NULL, step, &error);
+    problems_take(survey->problems, &error);
+}
+
+/* Any value of a mapping that names a reusable one is taken for a use of it. */
+static void find_reusable(Survey *survey, const Node *node)
+{
+    bool is_mapping = node->kind == NODE_SCALAR && project_has_document(survey->project, DOCUMENT_MAPPING, node->text);
+    const Document *document =
+        is_mapping ? project_document(survey->project, DOCUMENT_MAPPING, node->text, NOWHERE, NULL) : NULL;
+    if (document && mapping_is_reusable(document))
+        check_document(survey, document);
+    EACH(const Node, item, node->items)
+        find_reusable(survey, item);
+}
+
+static void check_document(Survey *survey, const Document *document)
+{
+    if (list_has(survey->seen, document) || survey->depth > MOST_CALL_DEPTH)
+        return;
+    list_add(survey->seen, document);
+    survey->depth++;
+    GError *error = NULL;
+    guint before = survey->problems->len;
+    const Package *package =
+        document->kind == DOCUMENT_PACKAGE ? package_read(survey->arena, survey->project, document, &error) : NULL;
+    const Module *procedure =
+        document->kind == DOCUMENT_PROCEDURE ? procedure_of(survey->project, document, &error) : NULL;
+    EACH(const PackageStep, step, package ? package->steps : NULL)
+        check_step(survey, step);
+    if (procedure)
+        check_module(survey, procedure);
+    /* What a template throws may depend on the run. */
+    if (procedure && survey->compiler && survey->problems->len == before &&
+        !procedure_explain(survey->compiler, document, arena_string(survey->arena), &error) &&
+        error->code != ERROR_INVALID)
+        g_clear_error(&error);
+    if (document->kind == DOCUMENT_MAPPING && survey->follows_scenarios)
+        find_reusable(survey, document->root);
+    problems_take(survey->problems, &error);
+    survey->depth--;
+}
+
+bool runnable_check_calls(Project *project, const Document *document, GPtrArray *called, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Problems) problems = problems_new();
+    Survey survey = {
+        arena, project, NULL, problems, called ? called : arena_list(arena), .follows_scenarios = called != NULL};
+    check_document(&survey, document);
+    return problems_check(problems, error);
+}
+
+void runnables_check(const Compiler *compiler, Problems *problems)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Project *project = compiler->project;
+    Survey survey = {arena, project, compiler, problems, .seen = arena_list(arena)};
+    EACH(const Module, module, modules_all(project, problems))
+        if (!module->built_in)
+            check_module(&survey, module);
+    GPtrArray *names = arena_list_copy(arena, project_document_names(project, DOCUMENT_PROCEDURE));
+    list_add_all(names, project_document_names(project, DOCUMENT_PACKAGE));
+    EACH(const char, name, names) {
+        GError *error = NULL;
+        const Document *document = runnable_find(project, name, NOWHERE, &error);
+        problems_take(problems, &error);
+        if (document)
+            check_document(&survey, document);
+    }
+}

@@ -1,0 +1,62 @@
+/* What procedures, packages and tools ask of a session, beyond step.h. */
+#pragma once
+
+#include "run/session.h"
+#include "run/variables.h"
+#include "tools/tool.h"
+
+typedef struct {
+    const char *name;
+    const char *kind;
+    int visit; /* 1, and one more each time that the step of this name has been left behind */
+    StepWork work;
+    void *data;
+    int retries;
+    int64_t retry_delay, timeout; /* in milliseconds; the timeout is for each attempt, and 0 is none */
+    bool optional;                /* its failure is a warning, and a restart does not repeat it */
+    bool handles_failure;         /* a restart repeats it */
+} StepRequest;
+
+/* Runs a step inside `parent`, which is NULL at the top. One that an earlier run of the session has finished is passed
+ * over, and its variables and branch are taken from the log. `branch` may be NULL. */
+bool step_run(Session *session, Step *parent, const StepRequest *request, bool *branch, GError **error);
+void step_skip(Session *session, const char *name, const char *kind, const char *why);
+
+/* Fails once the step is cancelled, or its session is to stop after the running task. */
+bool step_may_go_on(const Step *step, GError **error);
+/* While it is set, a request to stop after the running task cancels the step. */
+void step_set_only_waits(Step *step, bool only_waits);
+void step_set_branch(Step *step, bool branch);
+/* What the step did, where counts do not tell. */
+void step_remark(Step *step, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void task_log_set_level(Step *step, TaskLog *task, int level);
+/* As step_task_end(), for a failure that is ignored. */
+void step_task_excuse(Step *step, TaskLog *task, const GError *failure);
+
+Variables *step_variables(const Step *step);
+bool step_assign(Step *step, const Variable *variable, const char *text, GError **error);
+Pool *step_pool(const Step *step);
+Repository *step_repository(const Step *step);
+/* Whether the step has a transaction open on that server, other than one that the session holds. */
+bool step_in_transaction(const Step *step, const Server *server);
+bool step_holds_for_session(const Step *step, const Server *server);
+/* Gives back the step's connections that hold nothing, and closes those that are idle. */
+void step_let_go(Step *step);
+
+/* The parts of a step that a restart passes over and a retry repeats, such as a procedure's tasks. A part that writes
+ * in one transaction on `schema` calls step_prepare_proof() before it begins, and step_mark_part() before it commits.
+ */
+bool step_part_is_done(Step *step, const char *part, const Schema *schema, bool *done, GError **error);
+bool step_prepare_proof(Step *step, const Schema *schema, GError **error);
+bool step_mark_part(Step *step, const char *part, const Schema *schema, GError **error);
+bool step_part_done(Step *step, const char *part, GError **error);
+
+/* For OdiStartScen. On a restart, it restarts the child that the same call had started, unless that has ended well. */
+bool step_start_scenario(Step *step, const ScenarioStart *start, GError **error);
+
+/* Calls `function` on that many threads, of which this is one, and waits for all. */
+void run_on_threads(guint count, GThreadFunc function, void *data);
+/* Takes *failure, if it is set, under the name of its step; `name` may be NULL. */
+void failure_collect(Problems *failures, const char *name, GError **failure);
+/* As problems_check(). The error is ERROR_INVALID only if all are, and ERROR_CANCELLED if any is. */
+bool failures_check(const Problems *failures, GError **error);

@@ -1,0 +1,46 @@
+/* What a step reaches through its session. */
+#include "run/session/state.h"
+
+Variables *step_variables(const Step *step)
+{
+    return step->session->variables;
+}
+
+Pool *step_pool(const Step *step)
+{
+    return step->session->runtime->pool;
+}
+
+Repository *step_repository(const Step *step)
+{
+    return step->session->runtime->repository;
+}
+
+void step_set_only_waits(Step *step, bool only_waits)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
+    step->state->only_waits = only_waits;
+}
+
+void step_set_branch(Step *step, bool branch)
+{
+    step->state->branch = branch;
+}
+
+bool step_assign(Step *step, const Variable *variable, const char *text, GError **error)
+{
+    if (!variable_convert(step->arena, variable, &text, error) ||
+        !variables_assign(step_variables(step), variable, text, error))
+        return false;
+    step_remark(step, "%s = %s", variable->name, text ? text : "NULL");
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
+    if (!step->state->assigned)
+        step->state->assigned = json_object();
+    json_object_set_new(step->state->assigned, variable->name, json_pack("s?", text));
+    return true;
+}
+
+bool step_reserve_sequence(Step *step, const Sequence *sequence, int64_t count, int64_t *first, GError **error)
+{
+    return repository_reserve(step_repository(step), step->compiler.context, sequence, count, first, error);
+}

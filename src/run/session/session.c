@@ -1,0 +1,193 @@
+/* The beginning and the end of a session's run. */
+#include "drivers/live_catalog.h"
+#include "run/session/state.h"
+
+#include <inttypes.h>
+
+static Session *session_new(Runtime *runtime, const SessionRequest *request, const char *context)
+{
+    Arena *arena = arena_new();
+    Session *session = ARENA_NEW(arena, Session);
+    *session = (Session){.runtime = runtime,
+                         .arena = arena,
+                         .project = request->project,
+                         .variables = variables_new(request->project, context),
+                         .depth = request->parent ? request->parent->state->depth + 1 : 0,
+                         .began = g_get_real_time(),
+                         .settled = arena_map(arena, g_str_hash, g_str_equal),
+                         .failed = arena_map(arena, g_str_hash, g_str_equal),
+                         .markers = arena_list(arena),
+                         .held = arena_list(arena)};
+    g_mutex_init(&session->marking);
+    GCancellable *followed = runtime->options->cancel;
+    if (request->parent)
+        followed = request->outlives_step ? request->parent->session->cancel.own : request->parent->cancel;
+    follower_begin(&session->cancel, followed);
+    session->catalog = live_catalog_new(runtime->pool, session->cancel.own);
+    return session;
+}
+
+static void session_free(Session *session)
+{
+    live_catalog_free(session->catalog);
+    follower_end(&session->cancel);
+    variables_free(session->variables);
+    g_mutex_clear(&session->marking);
+    arena_free(session->arena);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+static json_t *texts_to_json(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    EACH(const char, text, texts)
+        json_array_append_new(array, json_string(text));
+    return array;
+}
+
+static GPtrArray *texts_from_json(Arena *arena, const json_t *array)
+{
+    GPtrArray *texts = arena_list(arena);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        list_add(texts, arena_strdup(arena, json_string_value(json_array_get(array, i))));
+    return texts;
+}
+
+/* What a restart needs: the names, and the values that the variables started with. */
+static const char *request_text(Session *session, const GPtrArray *stored, const GPtrArray *given)
+{
+    g_autoptr(json_t) request =
+        json_pack("{s:o*, s:o, s:{}}", "names", session->names ? texts_to_json(session->names) : NULL, "given",
+                  texts_to_json(given), "stored");
+    EACH(const StoredValue, value, stored)
+        json_object_set_new(json_object_get(request, "stored"), value->name, json_pack("s?", value->text));
+    return arena_own(session->arena, json_dumps(request, JSON_COMPACT), free);
+}
+
+static Session *started(Session *session)
+{
+    variables_set_built_in(session->variables, "session_id",
+                           arena_printf(session->arena, "%" PRId64, session->record.id));
+    session->summary.session = session->record.id;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    list_add(session->runtime->sessions, session);
+    return session;
+}
+
+Session *session_begin(Runtime *runtime, const SessionRequest *request, GError **error)
+{
+    const char *context = project_context(request->project, request->context, error);
+    if (!context)
+        return NULL;
+    g_autoptr(Session) session = session_new(runtime, request, context);
+    Arena *arena = session->arena;
+    GPtrArray *names = request->names ? arena_list(arena) : NULL;
+    EACH(const char, name, request->names)
+        list_add(names, arena_strdup(arena, name));
+    session->names = names;
+    const GPtrArray *stored = repository_values(runtime->repository, arena, context, NULL, error);
+    variables_restore(session->variables, stored);
+    if (!stored || !variables_give(session->variables, request->variables, error))
+        return NULL;
+    session->record = (SessionRecord){
+        .guid = arena_own(arena, g_uuid_string_random(), g_free),
+        .name = arena_strdup(arena, request->name),
+        .context = context,
+        .version = arena_strdup(arena, request->version),
+        .request = request->restartable ? request_text(session, stored, request->variables) : NULL,
+        .keywords = arena_strdup(arena, request->keywords),
+        .parent = request->parent ? request->parent->session_id : 0,
+        .origin = arena_strdup(arena, request->origin),
+        .log_level = request->log_level < 0 ? DEFAULT_LOG_LEVEL : request->log_level,
+        .began = session->began,
+    };
+    return repository_session_begin(runtime->repository, &session->record, error) ? started(g_steal_pointer(&session))
+                                                                                  : NULL;
+}
+
+static bool restore_request(Session *session, const GPtrArray *given_now, GError **error)
+{
+    Arena *arena = session->arena;
+    g_autoptr(json_t) request = json_loads(session->record.request, 0, NULL);
+    const json_t *names = json_object_get(request, "names");
+    session->names = names ? texts_from_json(arena, names) : NULL;
+    GPtrArray *given = texts_from_json(arena, json_object_get(request, "given"));
+    list_add_all(given, given_now);
+    GPtrArray *stored = arena_list(arena);
+    const char *name = NULL;
+    json_t *text = NULL;
+    json_object_foreach(json_object_get(request, "stored"), name, text) list_add(
+        stored, ARENA_COPY(arena, StoredValue, (&(StoredValue){.name = name, .text = json_string_value(text)})));
+    variables_restore(session->variables, stored);
+    session->record.request = request_text(session, stored, given);
+    return variables_give(session->variables, given, error);
+}
+
+static bool restore_steps(Session *session, GError **error)
+{
+    const GPtrArray *steps = repository_steps(session->runtime->repository, session->arena, session->record.id, error);
+    EACH(StepRecord, step, steps) {
+        if (step->settled == SETTLED_YES)
+            g_hash_table_insert(session->settled, (char *)step->path, step);
+        session->step_count = step->number;
+    }
+    return steps != NULL;
+}
+
+Session *session_resume(Runtime *runtime, const SessionRecord *record, const SessionRequest *request, GError **error)
+{
+    const char *context = project_context(request->project, record->context, error);
+    if (!context)
+        return NULL;
+    g_autoptr(Session) session = session_new(runtime, request, context);
+    SessionRecord *own = repository_session(runtime->repository, session->arena, record->id, error);
+    if (!own)
+        return NULL;
+    session->record = *own;
+    if (request->log_level >= 0)
+        session->record.log_level = request->log_level;
+    bool resumed = restore_request(session, request->variables, error) &&
+                   jobs_check(session->project, context, session->names, error) && restore_steps(session, error) &&
+                   repository_steps_settle(runtime->repository, record->id, false, error) &&
+                   repository_session_resume(runtime->repository, &session->record, error);
+    return resumed ? started(g_steal_pointer(&session)) : NULL;
+}
+
+bool session_end(Session *session, GError *failure, Summary *summary, GError **error)
+{
+    Runtime *runtime = session->runtime;
+    session_end_held(session, !failure, failure ? NULL : &failure);
+    session_drop_markers(session);
+    g_mutex_lock(&runtime->lock);
+    g_ptr_array_remove(runtime->sessions, session);
+    g_mutex_unlock(&runtime->lock);
+
+    SessionRecord *record = &session->record;
+    record->status = session->summary.status == STATUS_WARNING ? STATUS_WARNING : STATUS_DONE;
+    if (failure)
+        record->status = STATUS_ERROR;
+    record->message = failure ? failure->message : NULL;
+    record->ended = g_get_real_time();
+    const GPtrArray *values =
+        failure || session->had_failure ? NULL : variables_assigned(session->variables, session->arena, record->id);
+    repository_session_end(runtime->repository, record, values, failure ? NULL : &failure);
+
+    *summary = session->summary;
+    summary->status = failure ? STATUS_ERROR : record->status;
+    summary->seconds = (double)(record->ended - session->began) / G_USEC_PER_SEC;
+    session_free(session);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+char *summary_json(const Summary *summary)
+{
+    const Counts *counts = &summary->counts;
+    g_autofree char *session = summary->session ? g_strdup_printf("%" PRId64, summary->session) : g_strdup("null");
+    return g_strdup_printf("{\"session\": %s, \"status\": \"%s\", \"inserted\": %" PRId64 ", \"updated\": %" PRId64
+                           ", \"deleted\": %" PRId64 ", \"rejected\": %" PRId64 "}",
+                           session, status_name(summary->status), counts->inserted, counts->updated, counts->deleted,
+                           counts->rejected);
+}

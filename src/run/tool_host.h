@@ -1,0 +1,19 @@
+/* Runs tools on a step. */
+#pragma once
+
+#include "km/task.h"
+#include "run/step.h"
+
+/* Runs a task's `tool` once, with the variables of `environment`, and adds what it dealt with to *rows. */
+bool tool_run(Step *step, const Task *task, const Environment *environment, int64_t *rows, GError **error);
+
+/* Renders a command with its `parameters` (a map, or NULL), and runs it as the step's one task. */
+bool tool_run_alone(Step *step, const Node *command, const Node *parameters, GError **error);
+
+/* The command and its parameters, as the log shows them. */
+const char *tool_command_text(Arena *arena, const Task *task);
+/* Whether it is OdiStartScen, which looks after its own restart. */
+bool tool_starts_session(const Task *task);
+/* Adds the mistakes in a command, and in its `parameters` (a map, or NULL), that show without running it. Gives the
+ * name of the scenario that it starts, if that is known; else NULL. */
+const char *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems);

@@ -1,0 +1,175 @@
+/* The tools that start sessions, wait for them, and purge their logs. */
+#include "repo/sessions.h"
+#include "base/convert.h"
+#include "base/names.h"
+#include "tools/tool.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { HIGHEST_LOG_LEVEL = 6, DEFAULT_LOG_LEVEL = 5 };
+
+static const char *given(const ToolCall *call, const char *name, const char *absent)
+{
+    return *tool_text(call, name, "") ? tool_text(call, name, "") : absent;
+}
+
+static bool start_scenario(ToolCall *call, GError **error)
+{
+    ScenarioStart start = {.name = tool_text(call, "SCEN_NAME", NULL),
+                           .version = given(call, "SCEN_VERSION", "-1"),
+                           .context = given(call, "CONTEXT", call->compiler->context),
+                           .session_name = given(call, "SESSION_NAME", NULL),
+                           .keywords = given(call, "KEYWORDS", NULL),
+                           .log_level = (int)MIN(tool_integer(call, "LOG_LEVEL", DEFAULT_LOG_LEVEL), HIGHEST_LOG_LEVEL),
+                           .variables = call->variables,
+                           .synchronous = tool_choice(call, "SYNC_MODE", 0) == 0};
+    if (given(call, "AGENT_CODE", NULL))
+        tool_note(call, "the child runs in this process, not on the agent %s", tool_text(call, "AGENT_CODE", NULL));
+    return call->host->start_scenario(call, &start, error);
+}
+
+const Tool tool_start_scenario = {
+    .name = "OdiStartScen",
+    .summary = "Start a scenario as a child session",
+    .parameters =
+        (const ToolParameter[]){
+            {.name = "SCEN_NAME", .required = true},
+            {.name = "SCEN_VERSION"},
+            {.name = "CONTEXT"},
+            {.name = "AGENT_CODE"},
+            {.name = "SYNC_MODE", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"1", "2", NULL}},
+            {.name = "LOG_LEVEL", .kind = PARAMETER_INTEGER},
+            {.name = "SESSION_NAME"},
+            {.name = "KEYWORDS"},
+            {0}},
+    .takes_variables = true,
+    .run = start_scenario,
+};
+
+/* Both are lists with commas. */
+static bool shares_keyword(const char *wanted, const char *keywords)
+{
+    g_auto(GStrv) sought = g_strsplit(wanted, ",", -1);
+    g_auto(GStrv) present = g_strsplit(keywords ? keywords : "", ",", -1);
+    for (char **word = sought; *word; word++)
+        for (char **other = present; *other; other++)
+            if (name_equal(g_strstrip(*word), g_strstrip(*other)))
+                return true;
+    return !*sought;
+}
+
+static GPtrArray *find_children(const ToolCall *call, Arena *arena, const char *status, GError **error)
+{
+    SessionFilter filter = {.parent = tool_integer(call, "PARENT_SESS_NO", call->step->session),
+                            .name = given(call, "SESSION_NAME_FILTER", NULL),
+                            .status = status};
+    GPtrArray *children = repository_sessions(call->repository, arena, &filter, error);
+    for (guint i = list_length(children); i-- > 0;) {
+        const SessionRecord *child = children->pdata[i];
+        /* One without an origin was started by an attempt that has been repeated since. */
+        if (!shares_keyword(tool_text(call, "SESSION_KEYWORDS", ""), child->keywords) ||
+            (!child->origin && child->status != STATUS_RUNNING))
+            g_ptr_array_remove_index(children, i);
+    }
+    return children;
+}
+
+static bool judge_children(ToolCall *call, int64_t most_errors, GError **error)
+{
+    const GPtrArray *children = find_children(call, call->arena, NULL, error);
+    GPtrArray *failed = arena_list(call->arena);
+    EACH(const SessionRecord, child, children)
+        if (child->status == STATUS_ERROR)
+            list_add(failed, arena_printf(call->arena, "%" PRId64, child->id));
+    call->rows = list_length(children);
+    if (!failed->len)
+        return children != NULL;
+    const char *message = arena_printf(call->arena, "%u of %u child sessions failed: %s", failed->len, children->len,
+                                       arena_join(call->arena, failed, ", "));
+    if (most_errors < 0 ? failed->len == children->len : most_errors && failed->len >= most_errors)
+        return fail(error, "%s", message);
+    call->host->warn(call, message);
+    return true;
+}
+
+static bool wait_for_children(ToolCall *call, GError **error)
+{
+    enum { LONGEST_PAUSE = 50 };
+    const char *limit = given(call, "MAX_CHILD_ERROR", "0");
+    gint64 most_errors = -1;
+    if (!name_equal(limit, "ALL") && !g_ascii_string_to_signed(limit, 10, 0, G_MAXINT, &most_errors, NULL))
+        return fail_at(error, call->place, "-MAX_CHILD_ERROR is a number or ALL, not \"%s\"", limit);
+    for (int pause = 1;; pause = MIN(pause * 2, LONGEST_PAUSE)) {
+        g_autoptr(Arena) arena = arena_new();
+        const GPtrArray *running = find_children(call, arena, status_name(STATUS_RUNNING), error);
+        if (!list_length(running))
+            return running && judge_children(call, most_errors, error);
+        if (!cancellable_sleep(call->cancel, pause, error))
+            return false;
+    }
+}
+
+const Tool tool_wait_for_children = {
+    .name = "OdiWaitForChildSession",
+    .summary = "Wait until the child sessions have ended",
+    .parameters = (const ToolParameter[]){{.name = "PARENT_SESS_NO", .kind = PARAMETER_INTEGER},
+                                          {.name = "POLL_INT", .kind = PARAMETER_INTEGER},
+                                          {.name = "SESSION_NAME_FILTER"},
+                                          {.name = "SESSION_KEYWORDS"},
+                                          {.name = "MAX_CHILD_ERROR"},
+                                          {0}},
+    .only_waits = true,
+    .run = wait_for_children,
+};
+
+/* ODI writes 2024/01/31 08:00:00. */
+static bool read_date(const ToolCall *call, const char *name, int64_t *moment, GError **error)
+{
+    if (!given(call, name, NULL))
+        return true;
+    char *text = g_strdelimit(arena_strdup(call->arena, tool_text(call, name, NULL)), "/", '-');
+    const char *why = NULL;
+    const char *canonical = value_canonical(call->arena, TYPE_OF(TYPE_TIMESTAMP), text, &why);
+    if (!canonical)
+        return fail_at(error, call->place, "-%s=%s %s", name, tool_text(call, name, NULL), why);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(arena_printf(call->arena, "%sZ", canonical), NULL);
+    *moment = MAX(g_date_time_to_unix(time), 1) * G_USEC_PER_SEC;
+    return true;
+}
+
+static bool purge_log(ToolCall *call, GError **error)
+{
+    static const Status statuses[] = {STATUS_DONE, STATUS_WARNING, STATUS_ERROR};
+    int status = tool_choice(call, "SESSION_STATUS", -1);
+    SessionFilter filter = {.name = given(call, "SESSION_NAME", NULL),
+                            .context = given(call, "CONTEXT_CODE", NULL),
+                            .status = status < 0 ? NULL : status_name(statuses[status])};
+    if (!read_date(call, "FROMDATE", &filter.from, error) || !read_date(call, "TODATE", &filter.until, error))
+        return false;
+    GPtrArray *sessions = repository_sessions(call->repository, call->arena, &filter, error);
+    if (!sessions)
+        return false;
+    g_ptr_array_remove_range(sessions, 0, (guint)MIN(tool_integer(call, "COUNT", 0), sessions->len));
+    bool purged = repository_purge(call->repository, sessions, &call->rows, error);
+    if (purged)
+        tool_note(call, "purged %" PRId64 " sessions", call->rows);
+    return purged;
+}
+
+const Tool tool_purge_log = {
+    .name = "OdiPurgeLog",
+    .summary = "Delete sessions from the log",
+    .parameters =
+        (const ToolParameter[]){
+            {.name = "COUNT", .kind = PARAMETER_INTEGER},
+            {.name = "FROMDATE"},
+            {.name = "TODATE"},
+            {.name = "CONTEXT_CODE"},
+            {.name = "SESSION_NAME"},
+            {.name = "SESSION_STATUS", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"D", "M", "E", NULL}},
+            {.name = "PURGE_TYPE", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"SESSION", "ALL", NULL}},
+            {.name = "PURGE_REPORTS", .kind = PARAMETER_FLAG},
+            {0}},
+    .run = purge_log,
+};
