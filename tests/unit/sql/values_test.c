@@ -8,6 +8,8 @@ typedef struct {
     const char *to;     /* between bars */
 } Conversions;
 
+enum { MUTANTS = 300 };
+
 #define NUMBER_TYPES                                                                                                   \
     "smallint|integer|bigint|decimal(4,2)|decimal(2,2)|decimal(15,0)|decimal(20,4)|decimal(38,10)|decimal(70,3)|"      \
     "decimal|real|double"
@@ -76,6 +78,32 @@ static const char *converted(Arena *arena, const char *text, Type type, bool rou
     return type_is_float(type) && g_str_equal(out->str, "-0") ? "0" : out->str;
 }
 
+/* One of the texts, with a character or two put in, taken out or changed. */
+static const char *mutant(Arena *arena, GRand *random, char **texts)
+{
+    static const char characters[] = "00112359-+.:/ eTZ";
+    GString *text = g_string_append(arena_string(arena), texts[g_rand_int_range(random, 0, (int)g_strv_length(texts))]);
+    for (int edits = g_rand_int_range(random, 1, 3); edits > 0 && g_str_is_ascii(text->str); edits--) {
+        int at = g_rand_int_range(random, 0, (int)text->len + 1);
+        if (g_rand_boolean(random) && (size_t)at < text->len)
+            g_string_erase(text, at, 1);
+        if (g_rand_int_range(random, 0, 3) > 0)
+            g_string_insert_c(text, at, characters[g_rand_int_range(random, 0, sizeof characters - 1)]);
+    }
+    return text->str;
+}
+
+static const char *mutants(Arena *arena, const char *values)
+{
+    const char *seed = g_getenv("WEIR_SEED");
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed ? (guint32)g_ascii_strtoull(seed, NULL, 10) : 1);
+    g_auto(GStrv) texts = g_strsplit(values, "|", -1);
+    GPtrArray *changed = arena_list(arena);
+    while (changed->len < MUTANTS)
+        list_add(changed, mutant(arena, random, texts));
+    return arena_join(arena, changed, "|");
+}
+
 static GPtrArray *fill_source(Fixture *f, const Dialect *dialect, const Conversions *conversions)
 {
     Type from = type_named(conversions->from);
@@ -111,10 +139,12 @@ static const char *conversion_results(Fixture *f, const Dialect *dialect, Type f
 }
 
 /* Servers check text with their own SQL, which refuses a few rare values that would fit. */
-static bool may_refuse(const Dialect *dialect, const char *value, Type to)
+static bool may_refuse(const Dialect *dialect, const char *value, Type to, bool mutated)
 {
     if (!g_getenv("WEIR_TEST_URL"))
         return false;
+    if (mutated)
+        return true;
     if (type_is_float(to))
         return strstr(value, "2147483648") || strstr(value, "9223372036854775808");
     bool kept_as_text =
@@ -123,7 +153,7 @@ static bool may_refuse(const Dialect *dialect, const char *value, Type to)
 }
 
 static void check_conversion(Fixture *f, const Dialect *dialect, const GPtrArray *values, Type from, Type to,
-                             bool round)
+                             bool round, bool mutated)
 {
     const char *results = conversion_results(f, dialect, from, to, round);
     g_auto(GStrv) got = g_strsplit(results, "|", -1);
@@ -138,11 +168,26 @@ static void check_conversion(Fixture *f, const Dialect *dialect, const GPtrArray
         const char *expected = converted(f->arena, value, to, round);
         const char *found =
             g_str_equal(got[value_index], "NULL") ? "misfit" : converted(f->arena, got[value_index], to, false);
-        if (!g_str_equal(found, expected) && !(g_str_equal(found, "misfit") && may_refuse(dialect, value, to))) {
+        /* An exponent does not say how many zeros an unbounded decimal ends with. */
+        bool same =
+            g_str_equal(found, expected) ||
+            (type_equal(to, TYPE_OF(TYPE_DECIMAL)) && strpbrk(value, "eE") && g_str_has_prefix(expected, found) &&
+             !expected[strlen(found) + strspn(expected + strlen(found), ".0")] && strchr(expected, '.'));
+        if (!same && !(g_str_equal(found, "misfit") && may_refuse(dialect, value, to, mutated))) {
             g_test_message("%s: '%s' gives %s, not %s", title, value, got[value_index], expected);
             g_test_fail();
         }
     }
+}
+
+static void check_conversions(Fixture *f, const Conversions *conversions, bool mutated)
+{
+    const Dialect *dialect = dialect_built_in(f->server.technology);
+    const GPtrArray *values = fill_source(f, dialect, conversions);
+    g_auto(GStrv) targets = g_strsplit(conversions->to, "|", -1);
+    for (char **target = targets; *target; target++)
+        for (int round = 0; round < 2; round++)
+            check_conversion(f, dialect, values, type_named(conversions->from), type_named(*target), round, mutated);
 }
 
 static void test_conversions(const void *engine)
@@ -152,13 +197,12 @@ static void test_conversions(const void *engine)
     f.server.url =
         g_getenv("WEIR_TEST_URL") ? g_getenv("WEIR_TEST_URL") : arena_printf(arena, "%s::memory:", f.server.driver);
     g_autoptr(Connection) connection = f.connection = connect_again(&f);
-    const Dialect *dialect = dialect_built_in(engine);
     for (size_t i = 0; i < G_N_ELEMENTS(CONVERSIONS); i++) {
-        const GPtrArray *values = fill_source(&f, dialect, &CONVERSIONS[i]);
-        g_auto(GStrv) targets = g_strsplit(CONVERSIONS[i].to, "|", -1);
-        for (char **target = targets; *target; target++)
-            for (int round = 0; round < 2; round++)
-                check_conversion(&f, dialect, values, type_named(CONVERSIONS[i].from), type_named(*target), round);
+        Conversions conversions = CONVERSIONS[i];
+        check_conversions(&f, &conversions, false);
+        conversions.values = mutants(arena, conversions.values);
+        if (g_str_equal(conversions.from, "text"))
+            check_conversions(&f, &conversions, true);
     }
 }
 
