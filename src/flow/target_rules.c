@@ -2,9 +2,8 @@
 #include "base/names.h"
 #include "flow/inspect.h"
 #include "flow/load_order.h"
+#include "flow/portable_check.h"
 #include "flow/target_build.h"
-
-#include <string.h>
 
 typedef struct {
     Component *component;
@@ -157,27 +156,12 @@ static void add_references(const Rules *rules)
     }
 }
 
-static const Expr *resolve_column(void *data, const Expr *name, GError **error)
-{
-    const Rules *rules = data;
-    const Table *table = rules->draft->table;
-    const Column *column = columns_find(table->columns, name->name);
-    if (column && (!name->qualifier || name_equal(name->qualifier, table->name) ||
-                   name_equal(name->qualifier, rules->component->name)))
-        return expr_attribute(rules->component->arena, column, column->type);
-    fail_at(error, name->place, "%s%s%s is no column of %s", name->qualifier ? name->qualifier : "",
-            name->qualifier ? "." : "", name->name, table->name);
-    error_suggest(error, name->name, columns_names(rules->component->arena, table->columns));
-    return NULL;
-}
-
 static bool bind_rule(const Rules *rules, Rule *rule, const char *text, Place place, GError **error)
 {
     Arena *arena = rules->component->arena;
     const Environment *environment = rules->component->builder->compiler->environment;
     const Expr *parsed = expr_parse(arena, text, place, environment, error);
-    rule->condition =
-        parsed ? expr_bind(arena, parsed, &(Binder){resolve_column, (void *)rules, environment}, error) : NULL;
+    rule->condition = parsed ? condition_bind(arena, rules->draft->table, parsed, environment, error) : NULL;
     if (!rule->condition)
         return false;
     if (rule->condition->type.kind > TYPE_BOOLEAN || expr_find_aggregate(rule->condition) ||
@@ -188,37 +172,29 @@ static bool bind_rule(const Rules *rules, Rule *rule, const char *text, Place pl
     return true;
 }
 
-/* A server's own check is left to it unless it means the same as a portable expression. */
-static bool means_the_same(const Rule *rule, const char *text)
-{
-    EACH(const Column, column, rule->columns) {
-        if (column->loose_text || column->native)
-            return false;
-    }
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    return !expr_has_native(rule->condition) && !strpbrk(text, "/|#\\") && !strstr(lower, "like");
-}
-
-static void add_condition(const Rules *rules, const Condition *condition, bool modelled)
+static void add_condition(const Rules *rules, const Condition *condition, const char *text)
 {
     Rule rule = {.kind = RULE_CONDITION, .name = condition->name, .message = condition->message};
     if (!rule.message)
-        rule.message = arena_printf(rules->component->arena, "The row breaks the condition %s", condition->text);
+        rule.message = arena_printf(rules->component->arena, "The row breaks the condition %s", text);
     GError *error = NULL;
-    if (bind_rule(rules, &rule, condition->text, condition->place, modelled ? &error : NULL) &&
-        (modelled || means_the_same(&rule, condition->text)))
+    if (bind_rule(rules, &rule, text, condition->place, &error))
         add_rule(rules, rule);
     component_report(rules->component, &error);
 }
 
+/* A server's own check is left to it unless a portable expression means the same. */
 static void add_conditions(const Rules *rules)
 {
     const Table *model = rules->draft->datastore->model;
     EACH(const Condition, condition, model ? model->conditions : NULL)
-        add_condition(rules, condition, true);
+        add_condition(rules, condition, condition->text);
     EACH(const Condition, condition, target_stored_constraints(rules->draft)->conditions) {
-        if (names_find(rules->names, condition->name) < 0)
-            add_condition(rules, condition, false);
+        const char *text = names_find(rules->names, condition->name) < 0
+                               ? portable_check(rules->component->arena, rules->draft->table, condition->text)
+                               : NULL;
+        if (text)
+            add_condition(rules, condition, text);
     }
 }
 

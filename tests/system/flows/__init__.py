@@ -1,0 +1,1 @@
+"""Random mappings, each with the rows that plain Python says it must give."""
