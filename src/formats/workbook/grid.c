@@ -48,8 +48,8 @@ static void take_sample(Sample *sample, const Sheet *sheet, guint skip)
     }
 }
 
-/* Under a header, columns without a cell are left out. Without one they count, from the first that is used. */
-static void name_columns(Arena *arena, Grid *grid, const Sheet *sheet, const Sample *sample)
+/* Columns without a cell are left out, but for the first `counted`, which a model takes by position. */
+static void name_columns(Arena *arena, Grid *grid, const Sheet *sheet, const Sample *sample, guint counted)
 {
     const GPtrArray *top = sample->rows->pdata[grid->heading.header];
     GPtrArray *cells = arena_list(arena);
@@ -58,7 +58,7 @@ static void name_columns(Arena *arena, Grid *grid, const Sheet *sheet, const Sam
         guint place = g_array_index(sample->used, guint, cell_index);
         if (sheet->reach[place].last_cell <= grid->top_row && !text_trimmed(text_from(cell)).length)
             continue;
-        while (!grid->heading.has_header && cells->len && grid->places[cells->len - 1] + 1 < place) {
+        while (cells->len && cells->len < counted && grid->places[cells->len - 1] + 1 < place) {
             grid->places[cells->len] = grid->places[cells->len - 1] + 1;
             list_add(cells, "");
         }
@@ -66,6 +66,7 @@ static void name_columns(Arena *arena, Grid *grid, const Sheet *sheet, const Sam
         list_add(cells, grid->heading.has_header ? arena_strdup(arena, cell) : "");
     }
     grid->names = header_names(arena, cells);
+    grid->index = header_index_new(arena, grid->names);
 }
 
 static guint find_totals(Arena *arena, const Grid *grid, const Sheet *sheet)
@@ -102,7 +103,7 @@ Grid grid_find(Arena *arena, const Sheet *sheet, const Table *table)
     grid.first_row = grid.top_row + grid.heading.has_header;
     for (size_t i = 0; i < top; i++)
         grid.titles += row_filled(sample.rows->pdata[i]) > 0;
-    name_columns(arena, &grid, sheet, &sample);
+    name_columns(arena, &grid, sheet, &sample, modelled && !grid.heading.has_header ? table->columns->len : 0);
     if (table->file.header != HEADER_FOUND || !grid.names->len)
         return grid;
     if (grid.heading.has_header && !table->file.null && row_holds_units(sample.rows, top + 1))
@@ -123,7 +124,7 @@ bool grid_check(const Grid *grid, const char *file, const char *sheet, GError **
 
 int grid_place(const Grid *grid, const Table *table, const char *column)
 {
-    int index = header_find(grid->names, column);
+    int index = grid->index ? header_index_find(grid->index, column) : -1;
     if (index < 0 && !grid->heading.has_header)
         index = columns_index(table->columns, column);
     return index >= 0 && (guint)index < grid->names->len ? (int)grid->places[index] : -1;

@@ -6,7 +6,8 @@
 
 typedef struct {
     GPtrArray *names;
-    guint *places; /* for each name, its column on the sheet */
+    HeaderIndex *index; /* of those */
+    guint *places;      /* for each name, its column on the sheet */
     Heading heading;
     guint top_row;   /* the header's, or else the first of data */
     guint first_row; /* of data */

@@ -203,6 +203,8 @@ static bool next(Source *source, int number, Batch **batch, GError **error)
     Worker *worker = &reader->workers[number];
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&reader->lock);
     *batch = NULL;
+    if (g_cancellable_is_cancelled(reader->files.cancel))
+        return fail_cancelled(error);
     if (!reader->memo && reader->opened == reader->files.paths->len)
         return true;
     if (!reader->memo && !open_next_file(reader, error))

@@ -99,7 +99,7 @@ Memo *workbook_sheet(const FileSet *files, guint index, GError **error)
 
 static GPtrArray *describe(Arena *arena, const FileSet *files, GError **error)
 {
-    GPtrArray *columns = arena_list(arena), *names = arena_list(arena);
+    GPtrArray *columns = arena_list(arena);
     for (guint i = 0; i < files->paths->len; i++) {
         g_autoptr(Memo) memo = workbook_sheet(files, i, error);
         if (!memo)
@@ -107,15 +107,14 @@ static GPtrArray *describe(Arena *arena, const FileSet *files, GError **error)
         if (i < KEPT_FILES)
             memo_keep(memo, arena);
         const ChosenSheet *chosen = memo_value(memo);
-        Grid grid = grid_find(arena, chosen->sheet, files->table);
+        g_autoptr(Arena) scratch = arena_new();
+        Grid grid = grid_find(scratch, chosen->sheet, files->table);
         if (!grid_check(&grid, file_label(files, i), chosen->name, error))
             return NULL;
-        EACH(const char, name, grid.names) {
-            if (i == 0 || header_find(names, name) < 0) {
-                list_add(names, name);
-                list_add(columns, column_new(arena, name, TYPE_OF(TYPE_UNKNOWN)));
-            }
-        }
+        HeaderIndex *earlier = header_index_new(scratch, columns_names(scratch, columns));
+        EACH(const char, name, grid.names)
+            if (header_index_find(earlier, name) < 0)
+                list_add(columns, column_new(arena, arena_strdup(arena, name), TYPE_OF(TYPE_UNKNOWN)));
     }
     return columns;
 }

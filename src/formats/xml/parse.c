@@ -114,6 +114,23 @@ static void on_error(void *parser, xmlError *cause)
     tree_fail(&placed, parse->document->label, &parse->error);
 }
 
+static bool expand(Parse *parse, const xmlEntity *entity, GError **error)
+{
+    parse->expanded += COST_OF_REFERENCE + (size_t)entity->length;
+    return parse->expanded <= EXPANSION_FREE + EXPANSION_RATIO * parse->read ||
+           fail(error, "entities expand to more than %d times the document, which is the limit", EXPANSION_RATIO);
+}
+
+static xmlEntity *on_parameter_entity(void *parser, const xmlChar *name)
+{
+    Parse *parse = parse_of(parser);
+    xmlEntity *entity = parse->error ? NULL : xmlSAX2GetParameterEntity(parser, name);
+    GError *cause = NULL;
+    if (entity && !expand(parse, entity, &cause))
+        stop(parser, cause);
+    return cause ? NULL : entity;
+}
+
 static xmlEntity *on_entity(void *parser, const xmlChar *name)
 {
     Parse *parse = parse_of(parser);
@@ -123,14 +140,14 @@ static xmlEntity *on_entity(void *parser, const xmlChar *name)
     if (((xmlParserCtxt *)parser)->inSubset && !entity)
         return NULL;
     GError *cause = NULL;
-    parse->expanded += COST_OF_REFERENCE + (entity ? (size_t)entity->length : 0);
+
     if (!entity) {
         fail(&cause, "the entity &%s; is not declared", name);
         error_hint(&cause, "write the character itself, or name the DTD that declares it in `schema_file`");
     } else if (entity->etype != XML_INTERNAL_GENERAL_ENTITY && entity->etype != XML_INTERNAL_PREDEFINED_ENTITY) {
         fail(&cause, "the entity &%s; is external, and Weir fetches none", name);
-    } else if (parse->expanded > EXPANSION_FREE + EXPANSION_RATIO * parse->read) {
-        fail(&cause, "entities expand to more than %d times the document, which is the limit", EXPANSION_RATIO);
+    } else {
+        expand(parse, entity, &cause);
     }
     if (cause)
         stop(parser, cause);
@@ -235,7 +252,7 @@ static void run_parser(Parse *parse)
                              .entityDecl = xmlSAX2EntityDecl,
                              .elementDecl = xmlSAX2ElementDecl,
                              .attributeDecl = xmlSAX2AttributeDecl,
-                             .getParameterEntity = xmlSAX2GetParameterEntity,
+                             .getParameterEntity = on_parameter_entity,
                              .getEntity = on_entity,
                              .startElementNs = on_open,
                              .endElementNs = on_close,
