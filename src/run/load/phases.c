@@ -2,8 +2,6 @@
 
 #include "run/load/stages.h"
 
-void step_defer_commit(Step *step, const Server *server);
-
 /* The targets on one server. */
 typedef struct {
     const Schema *schema;
