@@ -85,6 +85,7 @@ const Command command_startscen = {
     .example = "weir startscen NIGHT 001 prod 5 DWH.RUN_DATE=2024-01-31",
     .min_arguments = 3,
     .max_arguments = ANY_NUMBER,
+    .dashed_arguments = true,
     .options =
         (const GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as one JSON object", NULL},
                                {0}},

@@ -90,6 +90,7 @@ const Command command_tool = {
     .details = "In a project, paths start in its folder, and the run is logged as a session.",
     .example = "weir tool\nweir tool OdiZip -DIR=done -TOFILE=done.zip\nweir tool OdiPurgeLog -COUNT=1000",
     .max_arguments = ANY_NUMBER,
+    .dashed_arguments = true,
     .options =
         (const GOptionEntry[]){{"var", 0, 0, G_OPTION_ARG_STRING_ARRAY, &variables, "A variable's value", "NAME=VALUE"},
                                {0}},
