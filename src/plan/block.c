@@ -194,8 +194,8 @@ static void wrap(Block *block, bool fenced)
         list_add(attributes, block->anchor);
     const GPtrArray *names = column_names_for(arena, attributes);
     const char *sql = block_sql(block, attributes, names);
-    fenced |= block->volatile_values || (block->filters->len + block->risky_filters->len + block->matches->len > 0 &&
-                                         !block_all(block, block->needed, value_is_safe));
+    fenced |= block->sealed || (block->filters->len + block->risky_filters->len + block->matches->len > 0 &&
+                                !block_all(block, block->needed, value_is_safe));
     if (fenced && !block->set)
         sql = block_template(block, "fence", (const char *[]){sql, NULL});
     Block *outer = block_new(planner, block->site);
@@ -217,13 +217,13 @@ void block_wrap(Block *block)
 
 void block_reopen(Block *block)
 {
-    if (block->set || block->group_by || block->windowed || block->volatile_values)
+    if (block->set || block->group_by || block->windowed || block->sealed)
         wrap(block, false);
 }
 
 void block_make_room(Block *block, const GPtrArray *exprs)
 {
-    if (block->set || block->volatile_values)
+    if (block->set || block->sealed)
         wrap(block, false);
     else if (!block_all(block, exprs_use(block->planner->arena, exprs), value_is_short))
         wrap(block, true);

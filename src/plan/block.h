@@ -42,9 +42,9 @@ typedef struct Block {
     bool computes_over_groups;
     bool joined;
     bool windowed;
-    bool volatile_values; /* a value must not be written out twice */
-    const Rel *set;       /* it is this set operation, */
-    GPtrArray *branches;  /* of these blocks */
+    bool sealed;         /* its values must not be written out twice */
+    const Rel *set;      /* it is this set operation, */
+    GPtrArray *branches; /* of these blocks */
 
     int tables, depth;
     const char *table; /* the one table that it reads, row by row */

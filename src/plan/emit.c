@@ -91,10 +91,10 @@ static Block *emit_extend(Planner *planner, const Rel *rel, const Schema *near)
         block_set(block, attribute, defined_value(block, attribute));
     EACH(const Expr, expr, exprs) {
         block->windowed |= expr_has_window(expr);
-        block->volatile_values |= expr_find(expr, expr_is_volatile) != NULL;
+        block->sealed |= expr_find(expr, expr_is_volatile) != NULL;
     }
     block->computes_over_groups |= block->group_by != NULL;
-    if (block->windowed || block->volatile_values)
+    if (block->windowed || block->sealed)
         block->table = NULL;
     return block;
 }
@@ -146,7 +146,7 @@ static Block *emit_set(Planner *planner, const Rel *rel, const Schema *near)
     int most_tables = 0;
     EACH(Block, input, inputs) {
         Block *branch = block_moved(input, block->site);
-        if (branch->set || branch->volatile_values || branch->anchor)
+        if (branch->set || branch->sealed || branch->anchor)
             block_wrap(branch);
         list_add(block->branches, branch);
         block_absorb(block, branch);

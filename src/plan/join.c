@@ -1,4 +1,6 @@
 /* Joins of every type. */
+#include "base/names.h"
+#include "flow/datastore.h"
 #include "flow/inspect.h"
 #include "plan/block.h"
 
@@ -85,6 +87,52 @@ static void join_by_nested_selects(const Rel *join, Block *left, Block *right)
         block_set(left, attribute,
                   (Value){.sql = block_template(left, "nth_row", (const char *[]){sql, order, skipped, NULL})});
     }
+    left->sealed = true;
+}
+
+static bool is_quick_to_search(const Block *block, const Expr *key)
+{
+    const Attribute *attribute = expr_as_attribute(key);
+    if (!attribute || block_value(block, attribute)->plain)
+        return attribute != NULL;
+    EACH(const Key, index,
+         attribute->datastore && block->table ? table_keys(block->planner->arena, attribute->datastore->table) : NULL) {
+        if (index->enforced && name_equal(index->columns->pdata[0], attribute->name))
+            return true;
+    }
+    return false;
+}
+
+static const Expr *replace_key(void *data, const Expr *node)
+{
+    const Attribute *key = data;
+    return expr_equal(node, key->expr) ? key->reference : NULL;
+}
+
+/* Some engines hash or index only a bare column, and would compare every row with every other to join on an
+ * expression. A derived table makes the expression a column. */
+static const Rel *with_bare_keys(const Rel *join, const GPtrArray *keys, Block *right)
+{
+    Planner *planner = right->planner;
+    Arena *arena = planner->arena;
+    EACH(const Expr, key, keys) {
+        if (is_quick_to_search(right, key))
+            return join;
+    }
+    if (!keys->len || dialect_has(right->dialect, "plan.joins_on_expressions"))
+        return join;
+    Rel *copy = ARENA_COPY(arena, Rel, join);
+    copy->conditions = arena_list_copy(arena, join->conditions);
+    EACH(const Expr, key, keys) {
+        Attribute *column = attribute_defined(arena, planner->flow, "key", key);
+        block_set(right, column, block_render(right, NULL, key, AS_VALUE));
+        right->needed = set_union(arena, right->needed, expr_uses(arena, column->reference));
+        EACH(const Expr, condition, copy->conditions)
+            copy->conditions->pdata[condition_index] = (void *)expr_rewrite(arena, condition, replace_key, column);
+    }
+    right->sealed = true;
+    block_wrap(right);
+    return copy;
 }
 
 /* Without a condition, the result is far larger than its inputs: it is those that should cross. */
@@ -117,6 +165,7 @@ Block *emit_join(Planner *planner, const Rel *rel, const Schema *near)
         block_reopen(sides[i]);
         block_make_room(sides[i], exprs);
     }
+    rel = with_bare_keys(rel, terms.right_keys, right);
     if (rel->join == JOIN_NESTED)
         join_by_nested_selects(rel, left, right);
     else if (rel->join == JOIN_SEMI || rel->join == JOIN_ANTI)

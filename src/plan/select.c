@@ -136,7 +136,7 @@ static void write_sql(Block *block, const GPtrArray *attributes, const GPtrArray
     bool repeats = set_members(arena, chosen, block->planner->flow->attributes)->len < attributes->len;
     /* ORDER BY takes a constant for a position, and over a set can name only its columns. */
     if ((block->set && (list_length(order) || !set_covers(chosen, set_of(arena, block->set->defined)))) ||
-        !block_all(block, exprs_use(arena, order), value_is_plain) || (repeats && block->volatile_values) ||
+        !block_all(block, exprs_use(arena, order), value_is_plain) || (repeats && block->sealed) ||
         (block->anchor && !set_has(chosen, block->anchor)))
         block_wrap(block);
     query->table = list_length(order) ? NULL : block->table;

@@ -1,4 +1,5 @@
 plan:
   full_join: false
+  joins_on_expressions: false
   fence: "{0}\nlimit 18446744073709551615"
   partition: "{0} partition ({1})"

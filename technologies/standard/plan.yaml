@@ -8,6 +8,7 @@ plan:
   except_all: false
   full_join: true                    # with an equality between its sides
   full_join_on_any_condition: false
+  joins_on_expressions: true         # as quickly as on columns
 
   # Past these, a query is cut in two, with a work table between.
   max_depth: 24                      # derived tables inside each other
