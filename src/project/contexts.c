@@ -241,13 +241,13 @@ static bool is_logical_name(const Project *project, const char *name)
     return false;
 }
 
-const Schema *project_put_url(Project *project, const char *url, const char *name, const char *folder, GError **error)
+const Schema *project_put_url(Project *project, const char *wanted, const char *url, const char *name,
+                              const char *folder, GError **error)
 {
     Arena *arena = project->arena;
-    const char *scheme = arena_strndup(arena, url, strcspn(url, ":"));
-    const char *logical = scheme;
+    const char *logical = arena_strdup(arena, wanted);
     for (int n = 2; is_logical_name(project, logical); n++)
-        logical = arena_printf(arena, "%s%d", scheme, n);
+        logical = arena_printf(arena, "%s%d", wanted, n);
     Schema *schema = ARENA_NEW(arena, Schema);
     *schema = (Schema){logical, server_from_url(arena, logical, url, folder, error), .name = arena_strdup(arena, name)};
     if (!schema->server)

@@ -21,8 +21,9 @@ Outline project_outline(const Project *project, const char *context, const char 
 /* From now on `schema->logical` is this schema, in every context. */
 void project_put_schema(Project *project, const Schema *schema);
 /* A new logical schema for a server's URL, whose relative path starts in `folder`. `name` is the physical schema, or
- * NULL. Messages call it by the URL's scheme. */
-const Schema *project_put_url(Project *project, const char *url, const char *name, const char *folder, GError **error);
+ * NULL. It is called `wanted`, with a number behind that if it is taken. */
+const Schema *project_put_url(Project *project, const char *wanted, const char *url, const char *name,
+                              const char *folder, GError **error);
 /* Adds a datastore to a schema's model, or replaces the one of that name. */
 void project_put_datastore(Project *project, const char *logical, Table *table);
 const Document *project_put_document(Project *project, DocumentKind kind, const char *name, const Node *root);

@@ -56,14 +56,10 @@ static SideKind kind_of(const char *text, const char *folder)
     return is_path || format_of_path(path) ? SIDE_FILE : SIDE_DATASTORE;
 }
 
-bool copy_needs_project(const Copy *copy)
+static const Schema *put_url(const Copier *copier, const Side *side, const char *url, const char *name, GError **error)
 {
-    return kind_of(copy->from, copy->folder) == SIDE_DATASTORE || kind_of(copy->to, copy->folder) == SIDE_DATASTORE;
-}
-
-static const Schema *put_url(const Copier *copier, const char *url, const char *name, GError **error)
-{
-    return project_put_url(copier->compiler->project, url, name, copier->copy->folder, error);
+    const char *logical = side == &copier->from ? "source" : "target";
+    return project_put_url(copier->compiler->project, logical, url, name, copier->copy->folder, error);
 }
 
 static bool read_url(const Copier *copier, Side *side, GError **error)
@@ -76,7 +72,7 @@ static bool read_url(const Copier *copier, Side *side, GError **error)
     }
     const char *dot = strchr(mark, '.');
     side->name = dot ? dot + 1 : mark + 1;
-    side->schema = put_url(copier, arena_strndup(copier->arena, side->text, mark - side->text),
+    side->schema = put_url(copier, side, arena_strndup(copier->arena, side->text, mark - side->text),
                            dot ? arena_strndup(copier->arena, mark + 1, dot - mark - 1) : NULL, error);
     return side->schema != NULL;
 }
@@ -95,8 +91,8 @@ static bool read_path(const Copier *copier, Side *side, GError **error)
     } else if (side->kind == SIDE_XML) {
         side->name = part ? part : "*";
     }
-    side->schema =
-        put_url(copier, arena_printf(arena, "%s:%s", side->kind == SIDE_XML ? "xml" : "file", folder), NULL, error);
+    side->schema = put_url(copier, side, arena_printf(arena, "%s:%s", side->kind == SIDE_XML ? "xml" : "file", folder),
+                           NULL, error);
     return side->schema != NULL;
 }
 
@@ -104,6 +100,13 @@ static bool read_datastore(const Copier *copier, Side *side, GError **error)
 {
     const char *dot = strchr(side->text, '.');
     const char *logical = dot && dot[1] ? arena_strndup(copier->arena, side->text, dot - side->text) : NULL;
+    if (!project_logical_schemas(copier->compiler->project, copier->compiler->context)->len) {
+        fail_at(error, NOWHERE, "%s is neither a file nor URL#TABLE, and there is no weir.yaml here or above",
+                side->text);
+        return error_hint(
+            error, "a file has a known extension or a /, as in ./%s; a table is written as in sqlite:shop.db#orders",
+            side->text);
+    }
     if (logical) {
         side->name = dot + 1;
         side->schema = project_schema(copier->compiler->project, copier->compiler->context, logical, NOWHERE, error);
@@ -120,6 +123,12 @@ static bool read_side(const Copier *copier, const char *text, Side *side, GError
     *side = (Side){kind_of(text, copier->copy->folder), .text = arena_strdup(copier->arena, text)};
     if (side->kind == SIDE_URL)
         return read_url(copier, side, error);
+    /* As a plain file, a database would be read or overwritten as text. */
+    if (strpbrk(text, "/#") &&
+        g_regex_match_simple("\\.(duckdb|ddb|db|sqlite3?)(#[^/]*)?$", text, G_REGEX_CASELESS, 0)) {
+        fail_at(error, NOWHERE, "%s looks like a database, and lacks its scheme", text);
+        return error_hint(error, "write duckdb:PATH#TABLE or sqlite:PATH#TABLE");
+    }
     return side->kind == SIDE_DATASTORE ? read_datastore(copier, side, error) : read_path(copier, side, error);
 }
 
@@ -148,7 +157,8 @@ static bool describe_source(const Copier *copier, const Side *from, GError **err
 
 static const char *label_of(const Copier *copier, const Side *side)
 {
-    return side->file ? side->file : arena_printf(copier->arena, "%s.%s", side->schema->logical, side->name);
+    return side->kind == SIDE_DATASTORE ? arena_printf(copier->arena, "%s.%s", side->schema->logical, side->name)
+                                        : side->name;
 }
 
 static bool find_table(const Copier *copier, const Side *side, const Table **found, GError **error)
@@ -246,9 +256,17 @@ static bool add_named_mapping(Copier *copier, const Side *from, const char *name
     to.name = name;
     if (to.kind == SIDE_FOLDER) {
         const char *extension = copier->copy->extension ? copier->copy->extension : "csv";
-        to.file = to.name = g_strdelimit(arena_printf(copier->arena, "%s.%s", name, extension), "/*?[", '_');
+        to.file = to.name = g_strdelimit(arena_printf(copier->arena, "%s.%s", name, extension), "/*?", '_');
     }
     return add_mapping(copier, from, &to, error);
+}
+
+/* Without its extension, and without what a glob leaves open. */
+static const char *stem_of(Arena *arena, const char *file)
+{
+    g_autoptr(GRegex) ending = g_regex_new("[-_. ]*[*?].*|\\.[^.]*(\\.gz)?$", G_REGEX_CASELESS, 0, NULL);
+    const char *stem = arena_own(arena, g_regex_replace_literal(ending, file, -1, 0, "", 0, NULL), g_free);
+    return *stem ? stem : "rows";
 }
 
 static bool add_each_part(Copier *copier, GError **error)
@@ -256,8 +274,7 @@ static bool add_each_part(Copier *copier, GError **error)
     Side from = copier->from;
     const Format *format = from.sheet || node_get(copier->copy->reading, "sheet") ? NULL : format_of_path(from.file);
     if (!format || !format->parts) {
-        const char *stem = arena_strndup(copier->arena, from.file, strcspn(from.file, ".*?"));
-        return add_named_mapping(copier, &from, from.sheet ? from.sheet : stem, error);
+        return add_named_mapping(copier, &from, from.sheet ? from.sheet : stem_of(copier->arena, from.file), error);
     }
     g_autofree char *path = g_build_filename(from.schema->server->path, from.file, NULL);
     const GPtrArray *sheets = format->parts(copier->arena, path, error);
@@ -289,6 +306,13 @@ static bool add_mappings(Copier *copier, GError **error)
         fail_at(error, NOWHERE, "--format applies only to a copy into a folder");
         return error_hint(error, "a file's extension gives its format; a folder's name ends with /");
     }
+    if (copier->copy->extension && !format_of_path(arena_printf(copier->arena, "any.%s", copier->copy->extension))) {
+        fail_at(error, NOWHERE, "unknown --format %s", copier->copy->extension);
+        return error_hint(error, "write csv, tsv, json, jsonl, parquet or xlsx; a text format may end with .gz");
+    }
+    const char *path = from->schema->server->path;
+    if (path && g_path_is_absolute(path) && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return fail(error, "%s is not there", path);
     if (to->kind == SIDE_FOLDER || g_str_equal(to->name, "*"))
         return from->file ? add_each_part(copier, error) : add_each_match(copier, error);
     if (from->file || (from->name && !strchr(from->name, '*')))

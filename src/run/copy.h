@@ -13,8 +13,5 @@ typedef struct {
     const Node *loading;   /* keys of the target component */
 } Copy;
 
-/* False where both sides are files or URLs. */
-bool copy_needs_project(const Copy *copy);
-
 /* Adds the mappings to the compiler's project, and gives their Document list. */
 GPtrArray *copy_prepare(const Compiler *compiler, const Copy *copy, GError **error);

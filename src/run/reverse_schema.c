@@ -245,9 +245,10 @@ static bool type_may_stay(const void *data, Type modelled, const Column *found)
     if (!survey->dialect || found->native)
         return !survey->workbook;
     bool is_open = (found->type.kind == TYPE_TEXT || found->type.kind == TYPE_DECIMAL) && !found->type.size;
+    const char *stored = sql_type(survey->arena, survey->dialect, found->type, false);
     return (is_open && modelled.kind == found->type.kind) ||
-           g_str_equal(sql_type(survey->arena, survey->dialect, modelled, false),
-                       sql_type(survey->arena, survey->dialect, found->type, false));
+           g_str_equal(stored, sql_type(survey->arena, survey->dialect, modelled, false)) ||
+           g_str_equal(stored, sql_type(survey->arena, survey->dialect, modelled, true));
 }
 
 static bool survey_schema(Survey *survey, const char *pattern, GError **error)

@@ -68,13 +68,8 @@ static bool start(const SessionOptions *options, void *data, Summary *summary, G
 static bool open_project(Call *call, const Copy *copy, Repository **unlogged, GError **error)
 {
     g_autofree char *found = project_find(copy->folder);
-    if (found || copy_needs_project(copy)) {
-        if (call_project(call, error))
-            return true;
-        if (!found)
-            error_hint(error, "without a project, a side is URL#TABLE, or a file with a known extension or a /");
-        return false;
-    }
+    if (found)
+        return call_project(call, error) != NULL;
     call->project = project_new(copy->folder);
     call->context = project_context(call->project, NULL, NULL);
     *unlogged = repository_in_memory(error);

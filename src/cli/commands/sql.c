@@ -14,7 +14,8 @@ static const Schema *schema_of_url(Call *call, const char *url, GError **error)
 {
     g_autofree char *folder = g_get_current_dir();
     call->project = project_new(folder);
-    return project_put_url(call->project, url, NULL, folder, error);
+    const char *scheme = arena_strndup(call->arena, url, strcspn(url, ":"));
+    return project_put_url(call->project, scheme, url, NULL, folder, error);
 }
 
 static const char *read_standard_input(Arena *arena, GError **error)

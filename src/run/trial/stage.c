@@ -75,7 +75,7 @@ bool stage_open(TrialStage *stage, GError **error)
     EACH(const char, logical, project_logical_schemas(stage->project, stage->context))
         if (!stand_in(stage, logical, logical_index, error))
             return false;
-    stage->scratch = project_put_url(stage->project, "file:.", NULL, stage->folder, error);
+    stage->scratch = project_put_url(stage->project, "scratch", "file:.", NULL, stage->folder, error);
     return stage->scratch != NULL;
 }
 
