@@ -8,6 +8,7 @@ PAIRS ?= same:duckdb duckdb:postgresql postgresql:mysql mysql:sqlite sqlite:duck
 ENGINES := duckdb sqlite postgresql mysql
 ALL_PAIRS := $(foreach source,same $(ENGINES),$(addprefix $(source):,$(ENGINES)))
 PAIR_TARGETS := $(addprefix cases-,$(subst :,-,$(if $(filter all,$(PAIRS)),$(ALL_PAIRS),$(PAIRS))))
+LINTERS := lint-layers lint-format lint-shell lint-python lint-c
 PYTHON := /usr/bin/python3
 WEIR := $(abspath $(BUILD))/weir
 
@@ -15,7 +16,7 @@ C_FILES = $(shell find src tests -name '*.[ch]')
 SCRIPTS = $(shell find .ci bench examples scripts tests -type f -perm -u+x 2>/dev/null)
 written_in = $(shell awk 'FNR == 1 && /^#!.*$(1)/ { print FILENAME }' $(SCRIPTS))
 
-.PHONY: all setup configure demo test test-build test-unit test-system $(PAIR_TARGETS) lint format clean
+.PHONY: all setup configure demo test test-build test-unit test-system $(PAIR_TARGETS) lint $(LINTERS) format clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -48,11 +49,23 @@ $(PAIR_TARGETS): cases-%:
 
 lint: all
 	@scripts/setup lint
+	@$(MAKE) --no-print-directory --keep-going $(LINTERS)
+
+lint-layers:
 	scripts/check-layers
-	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+
+lint-format:
+	@echo clang-format; clang-format --dry-run --Werror --ferror-limit=1 $(C_FILES)
+
+lint-shell:
 	@echo shellcheck; shellcheck $(call written_in,sh)
+
+lint-python:
 	@echo flake8; $(PYTHON) -m flake8 $(wildcard bench) tests $(call written_in,python)
-	@echo clang-tidy; find src tests/unit -name '*.c' | xargs -P $(JOBS) -n 8 clang-tidy -p $(BUILD) --quiet 2>$(BUILD)/clang-tidy.log
+
+lint-c:
+	@echo clang-tidy; find src tests/unit -name '*.c' | \
+		xargs -P $(JOBS) -n 8 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
 
 format:
 	@scripts/setup lint

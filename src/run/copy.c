@@ -264,9 +264,8 @@ static bool add_named_mapping(Copier *copier, const Side *from, const char *name
 /* Without its extension, and without what a glob leaves open. */
 static const char *stem_of(Arena *arena, const char *file)
 {
-    g_autoptr(GRegex) ending = g_regex_new("[-_. ]*[*?].*|\\.[^.]*(\\.gz)?$", G_REGEX_CASELESS, 0, NULL);
-    const char *stem = arena_own(arena, g_regex_replace_literal(ending, file, -1, 0, "", 0, NULL), g_free);
-    return *stem ? stem : "rows";
+    size_t length = MIN(format_stem_length(file), strcspn(file, "*?"));
+    return length ? arena_strndup(arena, file, length) : "rows";
 }
 
 static bool add_each_part(Copier *copier, GError **error)
