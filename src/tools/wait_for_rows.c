@@ -42,11 +42,13 @@ static const char *resume_condition(const Wait *wait, const Dialect *dialect, co
             fail_at(error, call->place, "there is no variable %s", name);
         return NULL;
     }
-    const char *stored =
-        sql_read_column(wait->arena, dialect, sql_identifier(wait->arena, dialect, column->name), column);
-    return !value.text ? ""
-                       : arena_printf(wait->arena, " and %s %s %s", stored, tool_text(call, "RESUME_KEY_OPERATOR", ">"),
-                                      sql_literal(wait->arena, dialect, value.type, value.text));
+    if (!value.text)
+        return "";
+    Arena *arena = wait->arena;
+    const char *stored = sql_read_column(arena, dialect, sql_identifier(arena, dialect, column->name), column);
+    const char *mark = sql_literal(arena, dialect, value.type, value.text);
+    return arena_printf(arena, " and %s %s %s", stored, tool_text(call, "RESUME_KEY_OPERATOR", ">"),
+                        sql_convert(arena, dialect, mark, value.type, column->type));
 }
 
 static const char *count_query(const Wait *wait, const Schema *schema, const Table *table, GError **error)
@@ -225,6 +227,7 @@ const Tool tool_wait_for_data = {
     .name = "OdiWaitForData",
     .summary = "Wait until tables have rows",
     .parameters = parameters,
+    .only_waits = true,
     .run = run_for_data,
 };
 
@@ -232,5 +235,6 @@ const Tool tool_wait_for_table = {
     .name = "OdiWaitForTable",
     .summary = "Wait until a table exists and has rows",
     .parameters = parameters,
+    .only_waits = true,
     .run = run_for_table,
 };

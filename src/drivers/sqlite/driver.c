@@ -58,9 +58,11 @@ static int wait_while_busy(void *data, int tries)
     return patience_wait(&lite->patience, 0, &lite->gave_up);
 }
 
-static int is_cancelled(void *data)
+static int must_stop(void *data)
 {
-    return g_cancellable_is_cancelled(((Connection *)data)->cancel);
+    Lite *lite = data;
+    lite->steps_left -= STEPS_BETWEEN_CANCEL_CHECKS;
+    return lite->steps_left < 0 || g_cancellable_is_cancelled(lite->connection.cancel);
 }
 
 static void lite_close(Connection *connection)
@@ -86,7 +88,7 @@ static bool open_database(Lite *lite, OpenMode mode, GError **error)
         !lite_add_functions(lite->database))
         return lite_fail(lite, error);
     sqlite3_busy_handler(lite->database, wait_while_busy, lite);
-    sqlite3_progress_handler(lite->database, STEPS_BETWEEN_CANCEL_CHECKS, is_cancelled, lite);
+    sqlite3_progress_handler(lite->database, STEPS_BETWEEN_CANCEL_CHECKS, must_stop, lite);
     sqlite3_limit(lite->database, SQLITE_LIMIT_WORKER_THREADS, source_max_workers());
     return lite_execute(connection, SETTINGS, NULL, error);
 }
@@ -96,6 +98,7 @@ static Connection *lite_open(const Server *server, OpenMode mode, GCancellable *
     Lite *lite = g_new0(Lite, 1);
     lite->connection = (Connection){.server = server, .cancel = cancel};
     lite->locks = folder_locks_new();
+    lite->steps_left = INT64_MAX;
     bool opened = open_database(lite, mode, error);
     lite->connection.cancel = NULL; /* it was only borrowed */
     if (opened)

@@ -13,6 +13,7 @@ typedef struct {
     Patience patience;
     GError *gave_up; /* why the last wait for the database ended */
     FolderLocks *locks;
+    int64_t steps_left; /* of SQLite's machine, before the statement is interrupted */
 } Lite;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)

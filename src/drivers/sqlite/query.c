@@ -103,12 +103,7 @@ static Type type_seen(const Reader *reader, guint column)
     unsigned seen = 0;
     for (size_t row = 0; row < reader->batch->rows; row++)
         seen |= 1U << reader->values[row * reader->batch->width + column].storage;
-    seen &= ~(1U << SQLITE_NULL);
-    if (seen == 1U << SQLITE_INTEGER)
-        return TYPE_OF(TYPE_BIGINT);
-    if (seen == 1U << SQLITE_BLOB)
-        return TYPE_OF(TYPE_BLOB);
-    return TYPE_OF(seen && !(seen & (1U << SQLITE_TEXT | 1U << SQLITE_BLOB)) ? TYPE_DOUBLE : TYPE_TEXT);
+    return lite_type_holding(seen);
 }
 
 /* An expression has no type in SQLite, so its first values decide. The batch has room for any type, as it was made
@@ -125,7 +120,8 @@ static GPtrArray *declared_columns(Lite *lite, Arena *arena, sqlite3_stmt *state
 {
     GPtrArray *columns = arena_list(arena);
     for (int i = 0; i < sqlite3_column_count(statement); i++) {
-        Column *column = column_new(arena, arena_strdup(arena, sqlite3_column_name(statement, i)), TYPE_OF(TYPE_UNKNOWN));
+        Column *column =
+            column_new(arena, arena_strdup(arena, sqlite3_column_name(statement, i)), TYPE_OF(TYPE_UNKNOWN));
         const char *declared = sqlite3_column_decltype(statement, i);
         if (declared && *declared)
             sql_read_type(arena, lite->connection.dialect, arena_strdup(arena, declared), column);

@@ -4,8 +4,12 @@
 #include "base/names.h"
 #include "drivers/catalog_rows.h"
 #include "drivers/definition.h"
+#include "drivers/sqlite/values.h"
 
 typedef const char *const Field;
+
+/* Some hundred thousand rows of a table, and a bound on what a view may cost. */
+enum { STEPS_TO_SAMPLE = 2000000 };
 
 enum { OBJECT_NAME, OBJECT_IS_VIEW, OBJECT_SQL };
 
@@ -18,7 +22,7 @@ enum { OBJECT_NAME, OBJECT_IS_VIEW, OBJECT_SQL };
 #define HAS_KEY_INDEX "exists (select 1 from pragma_index_list(%1$s, %2$s) where origin = 'pk')"
 
 #define COLUMNS_SQL                                                                                                    \
-    "select %1$s, %3$s, null, name, type, \"notnull\" or is_rowid, dflt_value, is_rowid, hidden > 1, null, null "          \
+    "select %1$s, %3$s, null, name, type, \"notnull\" or is_rowid, dflt_value, is_rowid, hidden > 1, null, null "      \
     "from (select *, pk and not " HAS_KEY_INDEX " as is_rowid from pragma_table_xinfo(%1$s, %2$s)) "                   \
     "where hidden <> 1 order by cid"
 
@@ -35,7 +39,8 @@ enum { OBJECT_NAME, OBJECT_IS_VIEW, OBJECT_SQL };
 /* What follows CONSTRAINT, where that stands before the keyword at `index`. */
 static const char *name_before(const GPtrArray *part, int index)
 {
-    return index >= 2 && definition_find(part, index - 2, "constraint") == index - 2 ? definition_name(part, index - 1) : NULL;
+    return index >= 2 && definition_find(part, index - 2, "constraint") == index - 2 ? definition_name(part, index - 1)
+                                                                                     : NULL;
 }
 
 static bool lists_columns(Arena *arena, const char *list, const GPtrArray *columns)
@@ -96,13 +101,42 @@ static void add_checks(Arena *arena, Table *table, const GPtrArray *parts)
         }
 }
 
-/* A prepared query knows where each column comes from, through views too. */
-static void find_collations(Lite *lite, Arena *arena, const Schema *schema, Table *table)
+/* NULL if that fails. */
+static sqlite3_stmt *select_columns(Lite *lite, const char *from, const GPtrArray *columns)
 {
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    const char *sql = arena_printf(arena, "select %s from %s", connection_column_list(&lite->connection, arena, table->columns),
-                                   sql_table_name(arena, lite->connection.dialect, schema, table->name));
-    if (!lite_prepare(lite, sql, &statement, NULL, NULL))
+    g_autoptr(Arena) arena = arena_new();
+    sqlite3_stmt *statement = NULL;
+    const char *names = connection_column_list(&lite->connection, arena, columns);
+    lite_prepare(lite, arena_printf(arena, "select %s from %s", names, from), &statement, NULL, NULL);
+    return statement;
+}
+
+/* CREATE TABLE AS and views leave computed columns without a type, or with NUM. Their first values then tell it. */
+static void find_missing_types(Lite *lite, Arena *arena, const char *from, Table *table)
+{
+    GPtrArray *untyped = arena_list(arena);
+    EACH(Column, column, table->columns)
+        if (column->native && names_find(LIST_OF(arena, "", "any", "num"), column->native) >= 0)
+            list_add(untyped, column);
+    g_autoptr(sqlite3_stmt) statement = untyped->len > 0 ? select_columns(lite, from, untyped) : NULL;
+    g_autofree unsigned *classes = g_new0(unsigned, untyped->len);
+    lite->steps_left = STEPS_TO_SAMPLE;
+    while (statement && sqlite3_step(statement) == SQLITE_ROW)
+        for (guint i = 0; i < untyped->len; i++)
+            classes[i] |= 1U << sqlite3_column_type(statement, (int)i);
+    lite->steps_left = INT64_MAX;
+    EACH(Column, column, untyped) {
+        column->type = lite_type_holding(classes[column_index]);
+        if (column->type.kind == TYPE_BIGINT || column->type.kind == TYPE_BLOB)
+            column->native = NULL;
+    }
+}
+
+/* A prepared query knows where each column comes from, through views too. */
+static void find_collations(Lite *lite, const char *from, Table *table)
+{
+    g_autoptr(sqlite3_stmt) statement = select_columns(lite, from, table->columns);
+    if (!statement)
         return;
     EACH(Column, column, table->columns) {
         int at = (int)column_index;
@@ -110,8 +144,10 @@ static void find_collations(Lite *lite, Arena *arena, const Schema *schema, Tabl
         const char *collation = NULL;
         if (origin)
             sqlite3_table_column_metadata(lite->database, sqlite3_column_database_name(statement, at), origin,
-                                          sqlite3_column_origin_name(statement, at), NULL, &collation, NULL, NULL, NULL);
-        column->loose_text = column->type.kind == TYPE_TEXT && (!collation || g_ascii_strcasecmp(collation, "binary") != 0);
+                                          sqlite3_column_origin_name(statement, at), NULL, &collation, NULL, NULL,
+                                          NULL);
+        column->loose_text =
+            column->type.kind == TYPE_TEXT && (!collation || g_ascii_strcasecmp(collation, "binary") != 0);
     }
 }
 
@@ -125,7 +161,9 @@ static Table *read_table(Connection *connection, Arena *arena, const Schema *sch
     if (list_length(found) == 0)
         return NULL;
     Table *table = found->pdata[0];
-    find_collations((Lite *)connection, arena, schema, table);
+    const char *from = sql_table_name(arena, connection->dialect, schema, table->name);
+    find_missing_types((Lite *)connection, arena, from, table);
+    find_collations((Lite *)connection, from, table);
     if (!table->is_view && object[OBJECT_SQL]) {
         const GPtrArray *parts = definition_parts(arena, object[OBJECT_SQL]);
         name_constraints(arena, table, parts);

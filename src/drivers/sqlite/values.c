@@ -23,6 +23,16 @@ LiteValue lite_value_of(sqlite3_value *value)
     return read;
 }
 
+Type lite_type_holding(unsigned classes)
+{
+    classes &= ~(1U << SQLITE_NULL);
+    if (classes == 1U << SQLITE_INTEGER)
+        return TYPE_OF(TYPE_BIGINT);
+    if (classes == 1U << SQLITE_BLOB)
+        return TYPE_OF(TYPE_BLOB);
+    return TYPE_OF(classes && !(classes & (1U << SQLITE_TEXT | 1U << SQLITE_BLOB)) ? TYPE_DOUBLE : TYPE_TEXT);
+}
+
 static bool is_scaled(Type type)
 {
     return type_is_integer(type) || (type.kind == TYPE_DECIMAL && type_layout(type) != LAYOUT_TEXT);

@@ -22,6 +22,9 @@ typedef struct {
 /* It points into `value`. */
 LiteValue lite_value_of(sqlite3_value *value);
 
+/* The type for values of some storage classes, given as a bit for each. */
+Type lite_type_holding(unsigned classes);
+
 /* Stores a value of any class in the type of the batch's column, or as a misfit. Bytes must last as long as the row. */
 void lite_value_read(Batch *batch, guint column, size_t row, LiteValue value, GString *scratch);
 

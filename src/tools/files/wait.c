@@ -245,5 +245,6 @@ const Tool tool_file_wait = {
             HEADER_PARAMETERS,
             {0},
         },
+    .only_waits = true,
     .run = run,
 };

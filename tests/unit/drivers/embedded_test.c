@@ -295,6 +295,13 @@ static void test_loose_catalog(Fixture *f, const void *engine G_GNUC_UNUSED)
     g_assert_false(table->primary_key->enforced);
     g_assert_cmpstr(((Condition *)table->conditions->pdata[0])->name, ==, "is big");
     g_assert_cmpstr(((Reference *)table->references->pdata[0])->name, ==, "to_b");
+    run(f, "create table c as select 1 as whole, 1 as part, 1 as word union select 2, 2.5, 'x'");
+    run(f, "create view endless as with t(i) as (select 1 union all select i + 1 from t) select max(i) as m from t");
+    GPtrArray *types = arena_list(f->arena);
+    EACH(const Column, column, find(f, catalog, "c")->columns)
+        list_add(types, type_text(f->arena, column->type));
+    g_assert_cmpstr(arena_join(f->arena, types, ","), ==, "bigint,double,text");
+    g_assert_nonnull(find(f, catalog, "endless"));
     live_catalog_free(catalog);
 }
 
