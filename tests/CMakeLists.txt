@@ -21,3 +21,11 @@ if(WEIR_SANITIZE MATCHES "fuzzer")
     add_dependencies(fuzzers fuzz_${name})
   endforeach()
 endif()
+
+# The program with faults on demand, for system/test_faults.py.
+add_executable(weir_faulty EXCLUDE_FROM_ALL faults/inject.c ${CLI_SOURCES})
+target_link_libraries(weir_faulty PRIVATE weir_core)
+foreach(call begin commit execute query load)
+  target_link_options(weir_faulty PRIVATE LINKER:--wrap=connection_${call})
+endforeach()
+add_dependencies(unit_tests weir_faulty)

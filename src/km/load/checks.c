@@ -60,7 +60,7 @@ static void add_value_checks(Subject *subject)
     Arena *arena = subject->arena;
     GPtrArray *terms = arena_list(arena);
     GPtrArray *unproven = arena_list(arena);
-    bool may_misfit = subject->crosses;
+    bool may_misfit = subject->crosses || subject->recycles;
     bool checked = subject->checks_rules && subject->target->check_not_null;
     EACH(Field, field, subject->held) {
         bool dates_versions = subject_is_dated(subject) && field->column->scd == SCD_START;

@@ -119,7 +119,7 @@ const char *fragment_misfits(const Subject *subject)
         const char *value = value_of_query(subject, field);
         const char *text = sql_convert(arena, subject->dialect, value, field->from->type, TEXT);
         const char *entry = fill(subject, "load.concat", arena_printf(arena, "'|%d:'", field->position),
-                                 arena_printf(arena, "replace(%s, '|', '||')", text));
+                                 arena_printf(arena, "replace(replace(%s, '~', '~-'), '|', '~!')", text));
         list_add(entries,
                  arena_printf(arena, "case when %s is null or %s then '' else %s end", value, field->fits, entry));
     }
@@ -130,24 +130,37 @@ const char *fragment_misfits(const Subject *subject)
 
 void misfits_append(GString *out, guint position, const char *text)
 {
-    g_string_append_printf(out, "|%u:", position);
-    for (const char *at = text; *at; at++)
-        g_string_append_len(out, *at == '|' ? "||" : at, *at == '|' ? 2 : 1);
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "~", "~-", 0);
+    g_string_replace(escaped, "|", "~!", 0);
+    g_string_append_printf(out, "|%u:%s", position, escaped->str);
 }
 
 void misfits_read(const char *misfits, char **texts, guint count)
 {
-    const char *end = misfits + strlen(misfits);
-    for (const char *at = misfits; at < end;) {
-        guint position = 0;
-        for (at++; at < end && g_ascii_isdigit(*at); at++)
-            position = position * 10 + (guint)(*at - '0');
-        g_autoptr(GString) text = g_string_new(NULL);
-        for (at++; at < end && (*at != '|' || (at + 1 < end && at[1] == '|')); at += *at == '|' ? 2 : 1)
-            g_string_append_c(text, *at);
-        if (position < count && !texts[position])
-            texts[position] = g_strdup(text->str);
+    g_auto(GStrv) entries = g_strsplit(misfits, "|", -1);
+    for (char **entry = entries; *entry; entry++) {
+        char *colon = NULL;
+        guint64 position = g_ascii_strtoull(*entry, &colon, 10);
+        if (*colon != ':' || position >= count || texts[position])
+            continue;
+        GString *text = g_string_new(colon + 1);
+        g_string_replace(text, "~!", "|", 0);
+        g_string_replace(text, "~-", "~", 0);
+        texts[position] = g_string_free(text, FALSE);
     }
+}
+
+const char *fragment_all_fit(const Subject *subject, const GPtrArray *fields, const char *alias)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *terms = arena_list(arena);
+    EACH(const Field, field, subject->marks_misfits ? fields : NULL)
+        if (field->fits || subject->crosses || subject->recycles)
+            list_add(terms, arena_printf(arena, "%s." MISFITS_COLUMN " not like '%%|%d:%%'", alias, field->position));
+    if (terms->len == 0)
+        return "(1 = 1)";
+    return arena_printf(arena, "(%s." MISFITS_COLUMN " is null or %s)", alias, joined_terms(arena, terms, "and", NULL));
 }
 
 /* The query in the target's types and under its names. */

@@ -28,10 +28,14 @@ const char *fragment_flow(Subject *subject);
 /* ", index (a, b)" for each list of Field in `keys`, where the engine's joins need that; else "". */
 const char *fragment_indexes(const Subject *subject, const GPtrArray *keys);
 
-/* MISFITS_COLUMN holds "|position:text" for each value of the row that did not fit, with each | in the text doubled. */
+/* MISFITS_COLUMN holds "|position:text" for each value of the row that did not fit, and NULL in its place. In the text,
+ * ~ is written ~- and | is written ~!. */
 void misfits_append(GString *out, guint position, const char *text);
 /* Sets texts[position], for positions below `count`, to a new string. */
 void misfits_read(const char *misfits, char **texts, guint count);
+
+/* Whether none of these fields is NULL only because its value did not fit. */
+const char *fragment_all_fit(const Subject *subject, const GPtrArray *fields, const char *alias);
 
 /* Type 2 history. Whether the row is the current version of its key. */
 const char *fragment_current(const Subject *subject, const char *alias);

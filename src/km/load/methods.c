@@ -149,16 +149,6 @@ static bool get_rule_col_list(Subject *subject, TemplateCall *call, GError **err
     return expect_check(subject, call, error) && list_answer_columns(subject, call, subject->check->fields, error);
 }
 
-/* A value that did not fit is held as NULL, and must not be taken for a key that is NULL. */
-static const char *key_fits(const Subject *subject, const Check *check)
-{
-    GPtrArray *present = arena_list(subject->arena);
-    EACH(const Field, field, subject->marks_misfits ? check->fields : NULL)
-        list_add(present,
-                 arena_printf(subject->arena, "(S.%s is not null or S." MISFITS_COLUMN " is null)", field->name));
-    return joined_terms(subject->arena, present, "and", "(1 = 1)");
-}
-
 static bool get_rule(Subject *subject, TemplateCall *call, GError **error)
 {
     if (!expect_check(subject, call, error))
@@ -189,7 +179,7 @@ static bool get_rule(Subject *subject, TemplateCall *call, GError **error)
         {"ID", number},
         {"ROW", arena_join(arena, row, ", ")},
         {"BROKEN", check->broken},
-        {"KEY_FITS", key_fits(subject, check)},
+        {"KEY_FITS", fragment_all_fit(subject, check->fields, "S")},
         {"COL_NAME", first ? first->name : ""},
         {"COND_SQL", holds},
         {"COMPLEX_SQL", ""},
