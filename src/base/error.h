@@ -21,6 +21,7 @@ typedef enum {
     ERROR_FAILED,    /* the work failed: exit status 1, as for errors of any other domain */
     ERROR_INVALID,   /* the call or the project is wrong: exit status 2 */
     ERROR_CANCELLED, /* stopped on request */
+    ERROR_ABSENT,    /* as ERROR_FAILED: a file is there, but not the table that was asked for in it */
 } ErrorCode;
 
 bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

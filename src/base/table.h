@@ -85,6 +85,7 @@ typedef struct {
     const char *name;
     const char *description;
     bool is_view;
+    bool in_document;   /* one of several related tables in a file, whose structure outlives its rows */
     GPtrArray *columns; /* of Column; a model may leave it empty */
     Key *primary_key;
     GPtrArray *alternate_keys;

@@ -21,7 +21,9 @@ typedef struct Attribute {
     const struct Rel *call;     /* the table function that returns it */
     const Datastore *datastore; /* where that column is stored */
     const Column *stored;       /* the stored column whose values it has, unchanged */
-    bool computed;              /* the mapping computed its values, so a target may round them */
+    const Server *native_of;    /* `column` is of a type of this server's own, and travels as text */
+    bool as_native; /* this copy of the attribute is the argument of a native function, which wants that type */
+    bool computed;  /* the mapping computed its values, so a target may round them */
 } Attribute;
 
 /* A value: operations give a new set. All zero is empty. */

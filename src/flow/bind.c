@@ -45,7 +45,7 @@ static const Expr *bind_parsed(Component *component, const Stream *stream, const
     GError *error = NULL;
     Binder binder = {resolve, &(Sight){component->arena, stream}, component->builder->compiler->environment};
     const Expr *bound = checked(component, expr_bind(component->arena, parsed, &binder, &error), &error);
-    return is_allowed(component, bound, allowed) ? bound : stand_in(component);
+    return is_allowed(component, bound, allowed) ? with_native_arguments(component->arena, bound) : stand_in(component);
 }
 
 const Expr *bind_value(Component *component, const Stream *stream, const Node *node, unsigned allowed)

@@ -189,6 +189,9 @@ Type common_type(Component *component, const GPtrArray *exprs, const char *name,
 
 /* native.c: SQL that only a server knows */
 
+/* An array, say, goes to a server's own function as an array, and not as the text that stands for it in the flow. */
+const Expr *native_argument(Arena *arena, const Expr *argument);
+const Expr *with_native_arguments(Arena *arena, const Expr *expr);
 /* The servers that may know it, the likeliest first. */
 GPtrArray *native_candidates(Component *component, const GPtrArray *inputs /* of Rel */);
 /* SQL for `expr` with a NULL of the right type for each attribute. */

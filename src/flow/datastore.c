@@ -49,6 +49,11 @@ Datastore *datastore_find(Component *component, const Node *text, const Node *co
     if (compiler->catalog->table(compiler->catalog, datastore->schema, *name, datastore->model, &datastore->table,
                                  &error))
         return datastore;
+    if (g_error_matches(error, WEIR_ERROR, ERROR_ABSENT) && name_equal(text->key, "target")) {
+        g_error_free(error);
+        datastore->table = NULL;
+        return datastore;
+    }
     error_locate(&error, text->place);
     component_report(component, &error);
     return NULL;
@@ -89,6 +94,7 @@ static Entry *add_column(Component *component, Stream *stream, const char *quali
     Attribute *attribute = new_attribute(component, column->name, column->type);
     attribute->column = attribute->stored = column;
     attribute->datastore = stream->rel->datastore;
+    attribute->native_of = column->native ? attribute->datastore->schema->server : NULL;
     list_add(stream->rel->defined, attribute);
     Entry *entry = entry_new(component, qualifier, column->name, attribute);
     list_add(stream->entries, entry);
@@ -110,6 +116,15 @@ static void add_file_position(Component *component, Stream *stream, const char *
         if (i > 0 || strpbrk(table->file.path, "*?["))
             list_add(stream->order, expr_order(component->arena, entry->attribute->reference, false, false));
     }
+    /* A whole document may stand on one line; its key counts the rows in their order. */
+    const Key *key = table->in_document ? table->primary_key : NULL;
+    EACH(const Attribute, attribute, key ? scan_attributes(component->arena, stream->rel, key->columns) : NULL)
+        list_add(stream->order, expr_order(component->arena, attribute->reference, false, false));
+}
+
+static bool has_a_row_a_line(const Table *file)
+{
+    return !file->in_document && !strcasestr(file->file.path, ".json");
 }
 
 Stream datastore_scan(Component *component, const Datastore *datastore, const char *qualifier)
@@ -122,7 +137,7 @@ Stream datastore_scan(Component *component, const Datastore *datastore, const ch
     if (!datastore->schema->server->technology)
         add_file_position(component, &stream, qualifier);
     rel_done(component, stream.rel);
-    if (stream.order)
+    if (stream.order && has_a_row_a_line(datastore->table))
         rel_add_unique(component->arena, stream.rel, exprs_use(component->arena, stream.order), false);
     const Key *key = datastore->model && datastore->model->primary_key ? datastore->model->primary_key
                                                                        : datastore->table->primary_key;

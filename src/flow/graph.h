@@ -31,3 +31,6 @@ const Outlet *flow_preview(Arena *arena, const Compiler *compiler, const Documen
 Attribute *attribute_new(Arena *arena, Flow *flow, const char *name, Type type);
 /* The same, defined by an expression. */
 Attribute *attribute_defined(Arena *arena, Flow *flow, const char *name, const Expr *expr);
+
+/* `sql`, an attribute's value, as the expression that reads it needs it. */
+const char *attribute_operand(Arena *arena, const Dialect *dialect, const Attribute *attribute, const char *sql);

@@ -28,12 +28,13 @@ static Attribute *aggregate_for(Grouping *grouping, const Expr *call)
     return aggregate;
 }
 
-/* A function that Weir does not know, over attributes that are not grouped, can only be an aggregate of the server. */
+/* A function that Weir does not know, over attributes that are not grouped, is or holds an aggregate: the server gets
+ * it whole. */
 static bool is_native_aggregate(const Grouping *grouping, const Expr *node)
 {
     Arena *arena = grouping->component->arena;
-    return expr_passes_through(node) && !expr_has_window(node) && !expr_find_aggregate(node) &&
-           !set_covers(exprs_use(arena, grouping->keys), expr_uses(arena, node));
+    return expr_passes_through(node) && !expr_has_window(node) &&
+           (expr_find_aggregate(node) || !set_covers(exprs_use(arena, grouping->keys), expr_uses(arena, node)));
 }
 
 static const Expr *over_groups(void *data, const Expr *node)

@@ -79,8 +79,8 @@ static bool is_opaque(const Walk *walk, const LineageLink *link)
 static bool leads_on(const Walk *walk, LineagePoint point, const LineageLink *link, bool up)
 {
     LineagePoint near = up ? link->to : link->from;
-    return lineage_touches(point, near) &&
-           (!walk->lineage->point.column || !point.column || near.column || is_opaque(walk, link));
+    return lineage_touches(point, near) && (!walk->lineage->point.column || !point.column || near.column ||
+                                            link->kind == LINK_DECIDES || is_opaque(walk, link));
 }
 
 static GPtrArray *follow(const Walk *walk, bool up)

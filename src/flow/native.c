@@ -27,6 +27,38 @@ GPtrArray *native_candidates(Component *component, const GPtrArray *inputs)
     return candidates;
 }
 
+const Expr *native_argument(Arena *arena, const Expr *argument)
+{
+    const Attribute *attribute = expr_as_attribute(argument);
+    if (!attribute || !attribute->native_of)
+        return argument;
+    Attribute *copy = ARENA_COPY(arena, Attribute, attribute);
+    copy->as_native = true;
+    return expr_attribute(arena, copy, copy->type);
+}
+
+static const Expr *give_native_arguments(void *arena, const Expr *node)
+{
+    if (!expr_passes_through(node))
+        return NULL;
+    Expr *copy = ARENA_COPY(arena, Expr, node);
+    copy->args = arena_list(arena);
+    EACH(const Expr, argument, node->args)
+        list_add(copy->args, native_argument(arena, with_native_arguments(arena, argument)));
+    return copy;
+}
+
+const Expr *with_native_arguments(Arena *arena, const Expr *expr)
+{
+    return expr_rewrite(arena, expr, give_native_arguments, arena);
+}
+
+const char *attribute_operand(Arena *arena, const Dialect *dialect, const Attribute *attribute, const char *sql)
+{
+    bool wanted = attribute->as_native && g_str_equal(attribute->native_of->technology, dialect_name(dialect));
+    return wanted ? sql_write_column(arena, dialect, sql, attribute->column) : sql;
+}
+
 typedef struct {
     Arena *arena;
     const Dialect *dialect;
@@ -35,7 +67,8 @@ typedef struct {
 static const char *typed_null(void *data, const void *attribute)
 {
     const Probe *probe = data;
-    return sql_literal(probe->arena, probe->dialect, ((const Attribute *)attribute)->type, NULL);
+    const char *null = sql_literal(probe->arena, probe->dialect, ((const Attribute *)attribute)->type, NULL);
+    return attribute_operand(probe->arena, probe->dialect, attribute, null);
 }
 
 const char *native_probe(Arena *arena, const Dialect *dialect, const Expr *expr, GError **error)
@@ -82,6 +115,7 @@ void native_describe(Component *component, Rel *rel, Attribute *attribute)
     if (attribute->type.kind != TYPE_UNKNOWN)
         return;
     attribute->column = column;
+    attribute->native_of = column && column->native ? rel->pinned->server : NULL;
     attribute->type = column && column->type.kind != TYPE_UNKNOWN ? column->type : TYPE_OF(TYPE_TEXT);
     attribute->reference = expr_attribute(component->arena, attribute, attribute->type);
 }

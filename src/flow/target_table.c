@@ -81,7 +81,7 @@ static bool is_rewritten(Component *component, const Datastore *datastore)
 {
     const Node *integration = node_get(component->node, "integration");
     const Table *table = datastore->table;
-    return table && !datastore->schema->server->technology && table->file.path && integration &&
+    return table && !datastore->schema->server->technology && table->file.path && !table->in_document && integration &&
            name_equal(integration->text, "replace") && !node_get(component->node, "scope");
 }
 

@@ -105,14 +105,14 @@ static const char *attribute_sql(void *data, const void *attribute)
         value = block_value(rendering->other, attribute);
     g_assert(value);
     rendering->risky |= value->risky;
-    return value->sql;
+    return attribute_operand(rendering->block->planner->arena, rendering->block->dialect, attribute, value->sql);
 }
 
 Value block_render(const Block *block, const Block *other, const Expr *expr, ExprUse use)
 {
     Planner *planner = block->planner;
     const Value *own = use == AS_VALUE && expr_as_attribute(expr) ? block_value(block, expr->attribute) : NULL;
-    if (own)
+    if (own && !((const Attribute *)expr->attribute)->as_native)
         return *own;
     Rendering rendering = {block, other, expr_is_risky(expr)};
     const char *sql = expr_render(planner->arena, block->dialect, expr, use, attribute_sql, &rendering,

@@ -18,7 +18,11 @@ static bool has_construct(Arena *arena, const Dialect *dialect, const Rel *rel)
     if (rel->kind != REL_JOIN || rel->join != JOIN_FULL)
         return true;
     JoinTerms terms = join_terms(arena, rel->conditions, rel_input(rel, 0)->provides);
-    return has_fact(arena, dialect, terms.left_keys->len ? "full_join" : "full_join_on_any_condition");
+    EACH(const Expr, key, terms.left_keys) {
+        if (expr_as_attribute(key) && expr_as_attribute(terms.right_keys->pdata[key_index]))
+            return has_fact(arena, dialect, "full_join");
+    }
+    return has_fact(arena, dialect, "full_join_on_any_condition");
 }
 
 static bool can_run(Planner *planner, const Schema *site, const Rel *rel, const GPtrArray *exprs)

@@ -6,7 +6,7 @@ plan:
   except: true
   intersect_all: false
   except_all: false
-  full_join: true                    # with an equality between its sides
+  full_join: true                    # where an attribute of one side equals one of the other
   full_join_on_any_condition: false
   joins_on_expressions: true         # as quickly as on columns
 

@@ -114,6 +114,7 @@ static void build(Component *component, G_GNUC_UNUSED const GPtrArray *inputs)
         Attribute *attribute = new_attribute(component, column->name, column->type);
         attribute->column = column;
         attribute->computed = true;
+        attribute->native_of = column->native ? stream.rel->pinned->server : NULL;
         list_add(stream.rel->defined, attribute);
         list_add(stream.entries, entry_new(component, component->name, column->name, attribute));
     }

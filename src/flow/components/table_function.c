@@ -39,7 +39,7 @@ static void add_argument(Component *component, Rel *call, const Stream *stream, 
     CallArgument *argument = ARENA_NEW(component->arena, CallArgument);
     list_add(call->arguments, argument);
     if (node->kind != NODE_MAP) {
-        argument->value = bind_value(component, stream, node, ALLOW_PLAIN);
+        argument->value = native_argument(component->arena, bind_value(component, stream, node, ALLOW_PLAIN));
         return;
     }
     node_check_keys(node, KEYS("cursor"), component->problems);
@@ -175,6 +175,7 @@ static GPtrArray *native_call(Component *component, Stream *stream, const GPtrAr
             new_attribute(component, column->name, column->type.kind ? column->type : TYPE_OF(TYPE_TEXT));
         attribute->column = column;
         attribute->computed = true;
+        attribute->native_of = column->native ? call->pinned->server : NULL;
         attribute->call = call;
         list_add(call->defined, attribute);
     }
