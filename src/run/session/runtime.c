@@ -74,10 +74,11 @@ static void *watch(void *data)
     return NULL;
 }
 
-bool runtime_open(Runtime *runtime, const SessionOptions *options, GError **error)
+bool runtime_open(Runtime *runtime, const SessionOptions *options, bool create, GError **error)
 {
     *runtime = (Runtime){.options = options, .repository = options->repository};
-    if (!runtime->repository && !(runtime->repository = repository_open(project_folder(options->project), true, error)))
+    if (!runtime->repository &&
+        !(runtime->repository = repository_open(project_folder(options->project), create, error)))
         return false;
     runtime->pool = options->pool ? options->pool : pool_new();
     runtime->sessions = g_ptr_array_new();

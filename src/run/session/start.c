@@ -51,7 +51,7 @@ bool session_run(const SessionOptions *options, const GPtrArray *names, Summary 
     if (options->version && list_length(names) != 1)
         return fail_at(error, NOWHERE, "a version is of one scenario: name just that one");
     Runtime runtime;
-    if (!runtime_open(&runtime, options, error))
+    if (!runtime_open(&runtime, options, true, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
     SessionRequest request = request_of(options);
@@ -71,7 +71,7 @@ bool session_run_work(const SessionOptions *options, const char *name, StepWork 
 {
     *summary = (Summary){.status = STATUS_ERROR};
     Runtime runtime;
-    if (!runtime_open(&runtime, options, error))
+    if (!runtime_open(&runtime, options, true, error))
         return false;
     SessionRequest request = request_of(options);
     request.name = name;
@@ -120,7 +120,7 @@ bool session_restart(const SessionOptions *options, int64_t id, Summary *summary
 {
     *summary = (Summary){.status = STATUS_ERROR};
     Runtime runtime;
-    if (!runtime_open(&runtime, options, error))
+    if (!runtime_open(&runtime, options, false, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
     SessionRequest request = request_of(options);

@@ -94,7 +94,7 @@ typedef struct StepState {
 } StepState;
 
 /* runtime.c */
-bool runtime_open(Runtime *runtime, const SessionOptions *options, GError **error);
+bool runtime_open(Runtime *runtime, const SessionOptions *options, bool create, GError **error);
 /* Waits for the asynchronous sessions. */
 void runtime_close(Runtime *runtime);
 /* With the lock held. */
