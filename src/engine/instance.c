@@ -50,12 +50,19 @@ static void instance_destroy(Instance *instance)
     g_free(instance);
 }
 
-static void release_memory_instance(void)
+static void *release_memory_instance(void *data G_GNUC_UNUSED)
 {
     g_mutex_lock(&mutex);
     Instance *instance = g_hash_table_lookup(instances, ENGINE_MEMORY);
     g_mutex_unlock(&mutex);
     instance_release(instance);
+    return NULL;
+}
+
+/* Closing a database uses thread-local objects, and those of the exiting thread are destroyed by now. */
+static void release_at_exit(void)
+{
+    g_thread_join(g_thread_new("close", release_memory_instance, NULL));
 }
 
 /* The open instance, or a new one that is still `changing`; NULL once cancelled. */
@@ -95,7 +102,7 @@ Instance *instance_acquire(const char *path, GCancellable *cancel, GError **erro
         return NULL;
     }
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
-    if (is_memory && atexit(release_memory_instance) == 0)
+    if (is_memory && atexit(release_at_exit) == 0)
         instance->links++;
     instance->changing = false;
     g_cond_broadcast(&changed);

@@ -198,7 +198,7 @@ def test_unzip_makes_no_links(project):
 
 
 @pytest.mark.parametrize("damage", [
-    lambda data: data[:-30], lambda data: b"secondcontXnt".join(data.rsplit(b"secondcontent", 1)), lambda data: b"a,b\n",
+    lambda data: data[:-30], lambda data: data.replace(b"secondcontent", b"secondcontXnt"), lambda data: b"a,b\n",
 ])
 def test_a_damaged_archive_leaves_nothing(project, damage):
     path = archive_of(project, "second")
