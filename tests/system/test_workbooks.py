@@ -112,7 +112,8 @@ def test_a_note_sheet_is_passed_over_and_totals_are_no_row(project):
 
 def test_cells_without_a_value(project):
     project.write("book.xlsx", xlsx([["id", "n"], [1, '<c t="e"><v>#DIV/0!</v></c>'], [2, 5]]))
-    assert "#DIV/0! in B2" in project.weir("copy", "book.xlsx", "out.csv").stderr
+    project.weir("copy", "book.xlsx", "out.csv")
+    assert "#DIV/0! in B2" in project.weir("log").stdout
     assert (project.folder / "out.csv").read_text().split() == ["id,n", "1,", "2,5"]
     project.write("models/files.yaml", {"schema": "files", "datastores": {
         "book": {"file": "book.xlsx", "columns": {"id": "integer", "n": "integer"}}}})

@@ -188,7 +188,7 @@ def test_keys_hold_from_one_load_to_the_next(project):
     assert project.sql("y", 'select "Dept Name" from dept') == [["Sales"], ["Stores"]]
 
 
-@pytest.mark.parametrize("row, cause", [("7,05", "person"), ("0,a\1", "control")])
+@pytest.mark.parametrize("row, cause", [("7,05", "no parent"), ("0,a\1", "control")])
 def test_a_failed_write_leaves_the_document(project, row, cause):
     serve(project, STAFF)
     project.write("rows.csv", f"personfk,phone_data\n{row}\n")

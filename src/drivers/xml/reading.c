@@ -71,6 +71,7 @@ static XmlView view_of(Arena *arena, const Parsed *parsed, const Table *wanted)
 static Table *detached(Arena *arena, const Table *table, const Document *document)
 {
     Table *copy = table_new(arena, arena_strdup(arena, table->name));
+    copy->in_document = true;
     copy->file.path = arena_strdup(arena, document->label);
     EACH(const Column, column, table->columns) {
         Column *own = ARENA_COPY(arena, Column, column);
@@ -122,6 +123,7 @@ bool xml_table(Connection *connection, Arena *arena, G_GNUC_UNUSED const Schema 
     const XmlTable *table = view_of(scratch, parsed, model ? model : table_new(scratch, name)).table;
     if (model && model->columns->len && (table || (document->exists && !document->has_schema))) {
         Table *described = table_copy(arena, model);
+        described->in_document = true;
         described->file.path = arena_strdup(arena, document->label);
         *found = described;
     } else if (table) {

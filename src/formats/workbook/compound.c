@@ -121,7 +121,7 @@ static bool find_stream(Arena *arena, Text file, const char *name, Text *stream)
         return false;
     const char *entry = find_entry(directory, name);
     if (!entry)
-        return true;
+        return directory.length % sectors.size == 0;
     size_t length = little_32(entry + ENTRY_LENGTH);
     if (length < SMALL_STREAM) {
         Sectors small = {.size = SMALL_SECTOR};

@@ -114,8 +114,10 @@ Grid grid_find(Arena *arena, const Sheet *sheet, const Table *table)
 
 bool grid_check(const Grid *grid, const char *file, const char *sheet, GError **error)
 {
-    if (!grid->names->len)
-        return fail(error, "%s: sheet %s is empty", file, sheet);
+    if (!grid->names->len) {
+        g_set_error(error, WEIR_ERROR, ERROR_ABSENT, "%s: sheet %s is empty", file, sheet);
+        return false;
+    }
     if (!grid->heading.doubt)
         return true;
     fail(error, "%s:%u: in sheet %s, %s", file, grid->top_row, sheet, grid->heading.doubt);

@@ -77,7 +77,7 @@ static bool choose_sheet(Arena *arena, const char *path, const Table *table, Cho
         return load_sheet(arena, book, entry, chosen, error);
     if (!wanted)
         return load_first_table(arena, book, chosen, error);
-    fail(error, "the workbook has no sheet %s", wanted);
+    g_set_error(error, WEIR_ERROR, ERROR_ABSENT, "the workbook has no sheet %s", wanted);
     return error_suggest(error, wanted, sheet_names(scratch, book, NULL, true));
 }
 
