@@ -65,6 +65,11 @@ static bool load_first_table(Arena *arena, Book *book, ChosenSheet *chosen, GErr
     return chosen->sheet || fail(error, "the workbook has no visible sheet with cells");
 }
 
+const char *workbook_sheet_name(Arena *arena, const Table *table)
+{
+    return table->file.sheet ? table->file.sheet : arena_strndup(arena, table->name, format_stem_length(table->name));
+}
+
 static bool choose_sheet(Arena *arena, const char *path, const Table *table, ChosenSheet *chosen, GError **error)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -72,7 +77,7 @@ static bool choose_sheet(Arena *arena, const char *path, const Table *table, Cho
     if (!book)
         return false;
     const char *wanted = table->file.sheet;
-    const SheetEntry *entry = book_find(book, wanted ? wanted : table->name);
+    const SheetEntry *entry = book_find(book, workbook_sheet_name(scratch, table));
     if (entry)
         return load_sheet(arena, book, entry, chosen, error);
     if (!wanted)

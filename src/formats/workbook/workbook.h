@@ -15,5 +15,8 @@ typedef struct {
  * else the first visible one that holds more than a short note. */
 Memo *workbook_sheet(const FileSet *files, guint index, GError **error);
 
+/* The name of the table's own sheet, in the arena: the option `sheet`, or else its name without an extension. */
+const char *workbook_sheet_name(Arena *arena, const Table *table);
+
 CellSource *workbook_cells(const FileSet *files, const GPtrArray *columns, GError **error);
 FileWriter *xlsx_write(const char *path, const char *previous, bool append, const Table *table, GError **error);

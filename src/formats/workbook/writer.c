@@ -146,15 +146,14 @@ static void writer_free(FileWriter *base)
 /* The name for a sheet that is added. */
 static const char *sheet_name(Arena *arena, const Table *table, GError **error)
 {
-    const char *given = table->file.sheet;
-    g_autofree char *cut = g_utf8_substring(given ? given : table->name, 0,
-                                            MIN(g_utf8_strlen(given ? given : table->name, -1), SHEET_NAME_MAX));
+    const char *name = workbook_sheet_name(arena, table);
+    g_autofree char *cut = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), SHEET_NAME_MAX));
     for (char *at = g_strdelimit(cut, NOT_IN_SHEET_NAMES, '_'); *at; at++)
         if (g_ascii_iscntrl(*at) || (*at == '\'' && (at == cut || !at[1])))
             *at = '_';
-    if (*cut && (!given || strcmp(given, cut) == 0))
+    if (*cut && (!table->file.sheet || strcmp(name, cut) == 0))
         return arena_strdup(arena, cut);
-    fail(error, "Excel allows no sheet named '%s'", given ? given : table->name);
+    fail(error, "Excel allows no sheet named '%s'", name);
     error_hint(error, "a name has 1 to %d characters, and none of %s", SHEET_NAME_MAX, NOT_IN_SHEET_NAMES);
     return NULL;
 }
@@ -164,10 +163,12 @@ static bool find_target(const Writer *writer, const SheetEntry **entry, GError *
 {
     const Book *book = &writer->previous->book;
     const char *given = writer->table->file.sheet;
-    *entry = book_find(book, given ? given : writer->table->name);
+    const char *name = workbook_sheet_name(writer->arena, writer->table);
+    *entry = book_find(book, name);
     if (!*entry && !given && book->sheets->len > 1) {
-        fail(error, "the workbook has several sheets, and none is named %s", writer->table->name);
-        return error_hint(error, "say which to write, or to add, with `sheet:` in the datastore's model");
+        fail(error, "the workbook has several sheets, and none is named %s", name);
+        return error_hint(error,
+                          "say which to write, or to add, with `sheet:` in the model, or as FILE#SHEET in weir copy");
     }
     if (!*entry && !given && book->sheets->len)
         *entry = book->sheets->pdata[0];
