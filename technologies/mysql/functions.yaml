@@ -22,6 +22,10 @@ functions:
   trunc:
     float: IF(abs({0}) < 1e30, CAST(truncate(CAST({0} AS DECIMAL(65,30)), {1}) AS DOUBLE), {0} + 0 * {1})
     any: CAST(truncate({0}, {1}) AS {type})
+  # Without the cast these are doubles of no places, and MariaDB rounds a quotient of two such to four.
+  nearest: CAST(round({0}) AS DOUBLE)
+  ceil: {float: "CAST(ceil({0}) AS DOUBLE)"}
+  floor: {float: "CAST(floor({0}) AS DOUBLE)"}
   integer_value: "{0} DIV 1"
   random: rand()
 
@@ -72,8 +76,9 @@ functions:
   var_samp distinct: none
   var_pop distinct: none
   listagg: group_concat({distinct}{0}{order} SEPARATOR {1})
-  percent_rank: CAST(percent_rank(){over} AS DOUBLE)
-  cume_dist: CAST(cume_dist(){over} AS DOUBLE)
+  # MariaDB keeps ten places of these.
+  percent_rank: none
+  cume_dist: none
   lag/3: none
   lead/3: none
 

@@ -82,6 +82,7 @@ read_types:
 columns:
   read_native:
     text: CAST({0} AS CHAR)
+    double: CAST({0} AS DOUBLE)
   read_loose:
     text: CONVERT({0}, CHAR)
     json: CONVERT({0}, CHAR)

@@ -69,8 +69,11 @@ static const char *render_order(Renderer *renderer, const Expr *order)
 const char *render_order_by(Renderer *renderer, const Expr *expr)
 {
     GPtrArray *items = arena_list(renderer->arena);
+    const Frame *frame = expr->kind == EXPR_OVER ? expr->detail : NULL;
+    bool needs_keys = frame && (frame->by_value || frame->by_groups);
+    /* A constant sorts nothing, and makes MariaDB skip the sort of another window. */
     EACH(const Expr, arg, expr->args)
-        if (arg->kind == EXPR_ORDER)
+        if (arg->kind == EXPR_ORDER && (needs_keys || !is_constant(arg)))
             list_add(items, render_order(renderer, arg));
     if (renderer->obstacle)
         return NULL;
