@@ -149,6 +149,11 @@ static bool describe_source(const Copier *copier, const Side *from, GError **err
     const Node *options = copier->copy->reading;
     if (options->items->len && from->schema->server->technology)
         return fail_at(error, NOWHERE, "the options for reading a file do not apply to a table");
+    const Format *format = from->file ? format_of_path(from->file) : NULL;
+    if (from->file && node_get(options, "sheet") && !(format && format->parts)) {
+        fail_at(error, NOWHERE, "--sheet names the sheet to read, and %s is no workbook", from->file);
+        return error_hint(error, "name the sheet to write behind the target: book.xlsx#NAME");
+    }
     g_autoptr(Problems) problems = problems_new();
     if (from->file || options->items->len)
         file_options_read(&own_model(copier, from)->file, options, problems);
@@ -168,35 +173,53 @@ static bool find_table(const Copier *copier, const Side *side, const Table **fou
     return compiler->catalog->table(compiler->catalog, side->schema, side->name, model, found, error);
 }
 
-/* Gives a target that will be created the key that was asked for, or else its source's. */
-static bool describe_new_target(const Copier *copier, const Side *from, const Side *to, GError **error)
+/* Sets *key to the source's primary key, or NULL. A document's key is a position, which the next document has too. */
+static bool find_source_key(const Copier *copier, const Side *from, const Key **key, GError **error)
 {
-    Project *project = copier->compiler->project;
-    if (!to->schema->server->technology || project_datastore(project, to->schema->logical, to->name))
-        return true;
-    const Node *asked = node_get(copier->copy->loading, "update_key");
-    const Table *source = project_datastore(project, from->schema->logical, from->name);
-    if (!asked && !(source && source->primary_key) && !find_table(copier, from, &source, error))
+    const Table *model = project_datastore(copier->compiler->project, from->schema->logical, from->name);
+    const Table *stored = NULL;
+    if (!from->file && !find_table(copier, from, &stored, error))
         return false;
-    if (!asked && !(source && source->primary_key))
-        return true;
-    Key *key = key_new(copier->arena, "primary_key");
-    EACH(const Node, column, asked ? asked->items : NULL)
-        list_add(key->columns, column->text);
-    if (!asked)
-        list_add_all(key->columns, source->primary_key->columns);
-    own_model(copier, to)->primary_key = key;
+    const Table *keyed = model && model->primary_key ? model : stored;
+    *key = keyed && !(stored && stored->in_document) ? keyed->primary_key : NULL;
     return true;
 }
 
-/* A file that is there is not opened: it may be empty, or of another shape, and about to be replaced. */
+/* Gives a target that will be created the key that was asked for, or else its source's. */
+static bool describe_new_target(const Copier *copier, const Side *from, const Side *to, GError **error)
+{
+    if (!to->schema->server->technology || project_datastore(copier->compiler->project, to->schema->logical, to->name))
+        return true;
+    const Node *asked = node_get(copier->copy->loading, "update_key");
+    const Key *inherited = NULL;
+    if (!asked && !find_source_key(copier, from, &inherited, error))
+        return false;
+    Key *key = key_new(copier->arena, "primary_key");
+    EACH(const Node, column, asked ? asked->items : NULL)
+        list_add(key->columns, column->text);
+    if (inherited)
+        list_add_all(key->columns, inherited->columns);
+    if (key->columns->len)
+        own_model(copier, to)->primary_key = key;
+    return true;
+}
+
 static bool target_exists(const Copier *copier, const Side *to, bool *exists, GError **error)
 {
+    /* A whole file is not opened: it may be empty, or of another shape, and about to be replaced. */
+    if (to->file && !to->sheet) {
+        *exists =
+            g_file_test(arena_printf(copier->arena, "%s/%s", to->schema->server->path, to->file), G_FILE_TEST_EXISTS);
+        return true;
+    }
     const Table *found = NULL;
-    g_autofree char *path = to->file ? g_build_filename(to->schema->server->path, to->file, NULL) : NULL;
-    bool answered = path || find_table(copier, to, &found, error);
-    *exists = path ? g_file_test(path, G_FILE_TEST_EXISTS) : found != NULL;
-    return answered;
+    g_autoptr(GError) cause = NULL;
+    find_table(copier, to, &found, &cause);
+    *exists = found != NULL;
+    if (!cause || g_error_matches(cause, WEIR_ERROR, ERROR_ABSENT))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
 }
 
 static bool describe_target(const Copier *copier, const Side *from, const Side *to, GError **error)

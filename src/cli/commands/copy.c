@@ -121,7 +121,7 @@ const Command command_copy = {
             {"null", 0, 0, G_OPTION_ARG_STRING, &null, "What it writes for NULL", "TEXT"},
             {"header", 0, 0, G_OPTION_ARG_STRING, &header, "Whether it has a header", "yes|no"},
             {"skip", 0, 0, G_OPTION_ARG_STRING, &skip, "Lines to skip at its start", "N"},
-            {"sheet", 0, 0, G_OPTION_ARG_STRING, &sheet, "The sheet of a workbook", "NAME"},
+            {"sheet", 0, 0, G_OPTION_ARG_STRING, &sheet, "Its sheet, if it is a workbook", "NAME"},
             {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the session's result as one JSON object", NULL},
             {0},
         },

@@ -6,6 +6,7 @@ static gboolean json;
 static char **variables;
 static char *version;
 static int jobs;
+static int log_level = 5;
 
 static bool start(const SessionOptions *options, void *names, Summary *summary, GError **error)
 {
@@ -21,10 +22,13 @@ static bool run(Call *call, GError **error)
     }
     if (jobs < 0)
         return fail_at(error, NOWHERE, "--jobs cannot be negative");
+    if (log_level < 0 || log_level > 6)
+        return fail_at(error, NOWHERE, "--log-level is a number from 0 to 6");
     SessionOptions options = {
         .variables = variables ? names_from(call->arena, (const char *const *)variables) : NULL,
         .version = version,
         .jobs = jobs,
+        .log_level = log_level + 1,
     };
     return call_project(call, error) &&
            monitor_session(call, options, json, start, all ? NULL : (void *)call->arguments, error);
@@ -43,6 +47,7 @@ const Command command_run = {
             {"var", 0, 0, G_OPTION_ARG_STRING_ARRAY, &variables, "A variable's value for this session", "NAME=VALUE"},
             {"version", 0, 0, G_OPTION_ARG_STRING, &version, "Run this version of a scenario", "VERSION"},
             {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "The most mappings to run at once", "N"},
+            {"log-level", 0, 0, G_OPTION_ARG_INT, &log_level, "Log tasks up to this level, 0 to 6 (default: 5)", "N"},
             {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the session's result as one JSON object", NULL},
             {0},
         },
