@@ -27,6 +27,8 @@ void engine_watch(Engine *engine, GCancellable *cancel);
 
 /* `rows` may be NULL. */
 bool engine_execute(Engine *engine, const char *sql, int64_t *rows, GError **error);
+/* True inside a transaction that a failed statement has aborted. */
+bool engine_is_aborted(Engine *engine);
 /* An error, and not DuckDB's silent rollback, where a failed statement has aborted the transaction. */
 bool engine_commit(Engine *engine, GError **error);
 

@@ -95,10 +95,15 @@ bool engine_execute(Engine *engine, const char *sql, int64_t *rows, GError **err
     return true;
 }
 
+/* Not every failure aborts the transaction; in one that is aborted, any query fails. */
+bool engine_is_aborted(Engine *engine)
+{
+    return engine->has_failed && !engine_execute(engine, "select 1", NULL, NULL);
+}
+
 bool engine_commit(Engine *engine, GError **error)
 {
-    /* Not every failure aborts the transaction; in one that is aborted, any query fails. */
-    if (engine->has_failed && !engine_execute(engine, "select 1", NULL, NULL))
+    if (engine_is_aborted(engine))
         return engine_fail(engine, "nothing was committed, because a failed statement aborted the transaction", error);
     engine->has_failed = false;
     return engine_execute(engine, "commit", NULL, error);

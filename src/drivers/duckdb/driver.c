@@ -1,5 +1,6 @@
 #include "drivers/duckdb/tables.h"
 #include "engine/engine.h"
+#include "engine/patience.h"
 
 typedef struct {
     Connection connection;
@@ -50,10 +51,35 @@ static const char *duck_version(Connection *connection)
     return ((Duck *)connection)->version;
 }
 
+static bool is_conflict(const GError *failure)
+{
+    static const char *const marks[] = {"write-write conflict", "Conflict on ", "Transaction conflict"};
+    /* A commit that fails ends its transaction, and with it the statements before. */
+    if (!strstr(failure->message, "TransactionContext Error") || strstr(failure->message, "Failed to commit"))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (strstr(failure->message, marks[i]))
+            return true;
+    return false;
+}
+
+/* Where other servers make a statement wait for another session's change, DuckDB fails it. One that is its own
+ * transaction has then done nothing, and can wait here. */
 static bool duck_execute(Connection *connection, const char *sql, int64_t *rows, GError **error)
 {
     Engine *engine = engine_of(connection, error);
-    return engine && engine_execute(engine, sql, rows, error);
+    if (!engine)
+        return false;
+    Patience patience = {.path = connection->server->path, .cancel = connection->cancel};
+    GError *failure = NULL;
+    while (!engine_execute(engine, sql, rows, &failure)) {
+        if (!is_conflict(failure) || engine_is_aborted(engine) || !patience_wait(&patience, 0, NULL)) {
+            g_propagate_error(error, failure);
+            return false;
+        }
+        g_clear_error(&failure);
+    }
+    return true;
 }
 
 static bool duck_begin(Connection *connection, GError **error)

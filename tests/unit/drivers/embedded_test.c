@@ -119,6 +119,26 @@ static void test_transactions(Fixture *f, const void *engine)
     g_assert_cmpstr(ask(f, "select count(*) from t"), ==, "0");
 }
 
+static void *commit_soon(void *connection)
+{
+    g_usleep(20000);
+    g_assert_true(connection_commit(connection, NULL));
+    return NULL;
+}
+
+static void test_statements_take_turns(Fixture *f, const void *engine G_GNUC_UNUSED)
+{
+    static const char *const statements[] = {"create table if not exists t as select 0 as v", "update t set v = v + 1"};
+    g_autoptr(Connection) other = connect_again(f);
+    for (size_t i = 0; i < G_N_ELEMENTS(statements); i++) {
+        g_assert_true(connection_begin(other, NULL) && connection_execute(other, statements[i], NULL, NULL));
+        GThread *thread = g_thread_new("commit", commit_soon, other);
+        run(f, statements[i]);
+        g_thread_join(thread);
+    }
+    g_assert_cmpstr(ask(f, "select v from t"), ==, "2");
+}
+
 static void test_unfinished_query(Fixture *f, const void *engine G_GNUC_UNUSED)
 {
     run(f, "create table t (v integer)");
@@ -316,6 +336,7 @@ int main(int argc, char **argv)
         {"bulk_load", test_bulk_load, NULL},
         {"failed_load", test_failed_load_leaves_nothing, NULL},
         {"transactions", test_transactions, NULL},
+        {"statements_take_turns", test_statements_take_turns, NULL},
         {"unfinished_query", test_unfinished_query, NULL},
         {"cancel", test_cancel, NULL},
         {"locks", test_locks, NULL},
