@@ -24,9 +24,10 @@ static const char *const SETTINGS =
     AT_LEAST("net_write_timeout", "86400")
     AT_LEAST("wait_timeout", "7 * 86400");
 
-/* Level 4 allows hash joins. The subquery cache would give 'a' the answer that it found for 'A'. */
+/* Level 6 joins by hashing where there is no index; level 4 would do so in spite of one, even once for each outer row.
+ * The subquery cache would give 'a' the answer that it found for 'A'. */
 static const char *const MARIADB_SETTINGS =
-    "names utf8mb4 collate utf8mb4_nopad_bin, max_recursive_iterations = 4294967295, join_cache_level = 4,"
+    "names utf8mb4 collate utf8mb4_nopad_bin, max_recursive_iterations = 4294967295, join_cache_level = 6,"
     "optimizer_switch = 'subquery_cache=off'"
     AT_LEAST("join_buffer_space_limit", "512 << 20");
 // clang-format on
