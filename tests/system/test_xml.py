@@ -2,9 +2,12 @@
 
 import functools
 import http.server
+import os
+import random
 import socket
 import socketserver
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
@@ -92,6 +95,13 @@ def test_a_model_holds_across_deliveries(project):
     assert "repeats" in refusal(project, "i")
 
 
+def test_positions_do_not_become_a_targets_key(project):
+    serve(project, STAFF, dw="duckdb:dw.duckdb")
+    for _ in range(2):
+        project.weir("copy", "x.person", "dw.people", "--integration", "append")
+    assert project.sql("dw", "select count(*) from people") == [["4"]]
+
+
 def test_odi_url_with_root_and_case(project):
     serve(project, "<env><body><List><Item><N>1</N></Item><ITEM><n>2</n></ITEM></List></body></env>",
           x="jdbc:snps:xml?f=in.xml&re=List&s=STAFF&cs=false&ro=true")
@@ -175,6 +185,38 @@ def test_tables_are_written_back_in_order(project):
     project.write("out.xml", document.replace(">3<", ">9<").replace("id='c'", "id='z'"))
     copy_tables(project, "x", "n")
     assert canonical(project.folder / "out.xml") == canonical(project.folder / "in.xml")
+
+
+def random_element(chance, name, depth):
+    element = ElementTree.Element(name, {key: f"v{chance.randrange(99)}" for key in "ka" if chance.random() < 0.3})
+    element.extend(random_element(chance, chance.choice("abcd"), depth - 1) for _ in range(chance.randrange(depth + 1)))
+    if not len(element):
+        element.text = f"t{chance.randrange(999)}"
+    return element
+
+
+def outline(element):
+    """Equal for documents that differ only in the order among siblings of different names."""
+    children = sorted(element, key=lambda child: child.tag)
+    return element.tag, element.attrib, (element.text or "").strip(), [outline(child) for child in children]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WEIR_TEST_DOCUMENTS", 8))))
+def test_any_document_survives_being_rewritten(project, seed):
+    root = ElementTree.Element("r")
+    root.extend(random_element(random.Random(f"{seed} {n}"), "abc"[n % 3], 4) for n in range(4))
+    serve(project, ElementTree.tostring(root))
+    project.write("none.csv", "value\n")
+    project.weir("copy", "none.csv", "x.added")
+    assert outline(ElementTree.parse(project.folder / "in.xml").getroot()) == outline(root)
+
+
+def test_loads_of_different_tables_keep_each_other(project):
+    serve(project)
+    project.write("rows.csv", "n\n1\n2\n")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: project.weir("copy", "rows.csv", f"y.{name}"), "abcd"))
+    assert sorted(row.tag for row in ElementTree.parse(project.folder / "out.xml").getroot()) == list("aabbccdd")
 
 
 def test_keys_hold_from_one_load_to_the_next(project):
