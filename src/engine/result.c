@@ -14,6 +14,7 @@ typedef struct {
     Source source;
     Engine *engine;
     Arena *arena;
+    const char *select; /* the statement, if it is one */
     Stored *stored;
     Reader *readers;
 
@@ -22,6 +23,20 @@ typedef struct {
     int64_t sequence;
     bool finished;
 } Result;
+
+/* A thread that fails interrupts the others, and a stream at times reports only that. The query then runs once more,
+ * without a stream, to fail for its true cause. */
+static bool fail_amid_rows(Result *result, GError **error)
+{
+    Engine *engine = result->engine;
+    engine->has_failed = true;
+    if (duckdb_result_error_type(&result->result) != DUCKDB_ERROR_INTERRUPT)
+        return engine_fail(engine, duckdb_result_error(&result->result), error);
+    if (result->select && !engine_is_aborted(engine) &&
+        !engine_execute(engine, arena_printf(result->arena, "explain analyze %s", result->select), NULL, error))
+        return false;
+    return engine_fail(engine, "the query failed amid its rows, and DuckDB has not kept the cause", error);
+}
 
 static bool fetch(Result *result, Reader *reader, GError **error)
 {
@@ -33,8 +48,7 @@ static bool fetch(Result *result, Reader *reader, GError **error)
     reader->chunk = duckdb_fetch_chunk(result->result);
     if (!reader->chunk) {
         result->finished = true;
-        const char *message = duckdb_result_error(&result->result);
-        return !message || engine_fail(result->engine, message, error);
+        return !duckdb_result_error(&result->result) || fail_amid_rows(result, error);
     }
     if (!reader->batch)
         reader->batch = batch_new(result->source.columns, duckdb_data_chunk_get_size(reader->chunk));
@@ -176,6 +190,8 @@ static bool start(Result *result, const char *sql, const GPtrArray *wanted, GErr
     if (recast && !prepare(engine, recast, &prepared, NULL))
         return engine_fail(engine, "only a SELECT can return nested values, enums or intervals: cast them to text",
                            error);
+    if (duckdb_prepared_statement_type(prepared) == DUCKDB_STATEMENT_TYPE_SELECT)
+        result->select = arena_strdup(result->arena, recast ? recast : sql);
     if (duckdb_execute_prepared_streaming(prepared, &result->result) != DuckDBSuccess)
         return engine_fail(engine, duckdb_result_error(&result->result), error);
     result->finished = duckdb_result_return_type(result->result) != DUCKDB_RESULT_TYPE_QUERY_RESULT ||
