@@ -161,3 +161,15 @@ void batch_add_misfit(Batch *batch, guint column, size_t row, const char *text, 
     g_array_append_val(batch->misfits, misfit);
     vector_set_null(&batch->vectors[column], row);
 }
+
+const Text **batch_misfit_cells(const Batch *batch)
+{
+    if (!batch->misfits->len)
+        return NULL;
+    const Text **cells = g_new0(const Text *, batch->rows * batch->width);
+    for (guint i = 0; i < batch->misfits->len; i++) {
+        const Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
+        cells[misfit->row * batch->width + misfit->column] = &misfit->text;
+    }
+    return cells;
+}

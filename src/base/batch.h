@@ -102,3 +102,5 @@ Text batch_keep(Batch *batch, const char *data, size_t length);
 size_t batch_bytes(const Batch *batch);
 
 void batch_add_misfit(Batch *batch, guint column, size_t row, const char *text, size_t length);
+/* For the cell at row * width + column, its misfit or NULL; NULL if the batch has none. Free with g_free. */
+const Text **batch_misfit_cells(const Batch *batch);

@@ -19,18 +19,6 @@ static void escape_from(GString *out, size_t start)
     }
 }
 
-const Text **batch_misfit_cells(const Batch *batch)
-{
-    if (!batch->misfits->len)
-        return NULL;
-    const Text **cells = g_new0(const Text *, batch->rows * batch->width);
-    for (guint i = 0; i < batch->misfits->len; i++) {
-        const Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
-        cells[misfit->row * batch->width + misfit->column] = &misfit->text;
-    }
-    return cells;
-}
-
 void tabbed_append(GString *out, const Batch *batch, const ValueWriter *writers)
 {
     g_autofree const Text **misfits = batch_misfit_cells(batch);

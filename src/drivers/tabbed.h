@@ -9,6 +9,3 @@ typedef void (*ValueWriter)(GString *out, const Vector *vector, size_t row);
 
 /* Appends the batch's rows, and misfits as their text. `writers` has one for each column. */
 void tabbed_append(GString *out, const Batch *batch, const ValueWriter *writers);
-
-/* For the cell at row * width + column, its misfit or NULL; NULL if the batch has none. Free with g_free. */
-const Text **batch_misfit_cells(const Batch *batch);

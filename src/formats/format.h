@@ -11,14 +11,15 @@ typedef struct {
     const GPtrArray *paths; /* absolute, in name order; at least one */
     const Table *table;     /* its options, and its columns where a model or describe() gave them */
     void *context;          /* a reader's own, for its CellsOpen (cells.h) */
-    GCancellable *cancel; /* may be NULL */
+    GCancellable *cancel;   /* may be NULL */
 } FileSet;
 
 typedef struct FileWriter FileWriter;
 
 /* An implementation puts this first in its own struct. */
 struct FileWriter {
-    /* The source has the table's columns and types, and no misfits or rejects. May be called several times. */
+    /* The source has the table's columns and types, no rejects, and misfits only if the format keeps
+     * them. May be called several times. */
     bool (*write)(FileWriter *writer, Source *source, int64_t *rows, GError **error);
     bool (*finish)(FileWriter *writer, GError **error);
     void (*free)(FileWriter *writer);
@@ -26,6 +27,7 @@ struct FileWriter {
 
 typedef struct {
     const char *name;
+    bool keeps_misfits;        /* its writer takes them, as text */
     const char *extensions[4]; /* in lower case, without the dot; ends with NULL */
 
     /* The Column list that the files show, cheaply; TYPE_UNKNOWN where only reading all values can tell. */

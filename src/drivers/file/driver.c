@@ -1,6 +1,6 @@
 /* A folder as a server, with files as its datastores. */
-#include "base/names.h"
 #include "drivers/driver.h"
+#include "base/names.h"
 #include "drivers/file/locate.h"
 #include "drivers/file/lock.h"
 #include "drivers/file/relay.h"
@@ -15,7 +15,8 @@ typedef struct {
     FolderLocks *file_locks; /* on the files that the transaction writes, so that no append is lost */
 } FileConnection;
 
-static Connection *file_open(const Server *server, G_GNUC_UNUSED OpenMode mode, G_GNUC_UNUSED GCancellable *cancel, GError **error)
+static Connection *file_open(const Server *server, G_GNUC_UNUSED OpenMode mode, G_GNUC_UNUSED GCancellable *cancel,
+                             GError **error)
 {
     if (g_file_test(server->path, G_FILE_TEST_IS_REGULAR)) {
         server_fail(server, error, "%s is a file, and not a folder", server->path);
@@ -64,7 +65,8 @@ static bool file_commit(Connection *connection, GError **error)
 
 static bool file_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
 {
-    return folder_lock(((FileConnection *)connection)->named_locks, connection->server->path, name, wait, taken, connection->cancel, error);
+    return folder_lock(((FileConnection *)connection)->named_locks, connection->server->path, name, wait, taken,
+                       connection->cancel, error);
 }
 
 static void file_unlock(Connection *connection)
@@ -72,7 +74,8 @@ static void file_unlock(Connection *connection)
     folder_locks_release(((FileConnection *)connection)->named_locks);
 }
 
-static GPtrArray *file_tables(Connection *connection, Arena *arena, const Schema *schema, const char *only, G_GNUC_UNUSED GError **error)
+static GPtrArray *file_tables(Connection *connection, Arena *arena, const Schema *schema, const char *only,
+                              G_GNUC_UNUSED GError **error)
 {
     GPtrArray *tables = arena_list(arena);
     GHashTable *stems = arena_map(arena, g_str_hash, g_str_equal);
@@ -94,7 +97,8 @@ static const Format *format_for(const Table *table, const char *path)
     return format ? format : &format_delimited;
 }
 
-static FileSet *find_files(Connection *connection, Arena *arena, const Schema *schema, const Table *table, GError **error)
+static FileSet *find_files(Connection *connection, Arena *arena, const Schema *schema, const Table *table,
+                           GError **error)
 {
     FileSet *set = ARENA_NEW(arena, FileSet);
     *set = (FileSet){.folder = locate_folder(arena, schema), .table = table, .cancel = connection->cancel};
@@ -107,15 +111,20 @@ static Table *with_path(Connection *connection, Arena *arena, const Schema *sche
 {
     Table *copy = table_copy(arena, table);
     const Staging *staging = ((FileConnection *)connection)->staging;
-    return copy->file.path || locate_by_stem(arena, staging, locate_folder(arena, schema), copy->name, &copy->file.path, error) ? copy : NULL;
+    return copy->file.path ||
+                   locate_by_stem(arena, staging, locate_folder(arena, schema), copy->name, &copy->file.path, error)
+               ? copy
+               : NULL;
 }
 
-static const FileSet *require_files(Connection *connection, Arena *arena, const Schema *schema, const Table *table, GError **error)
+static const FileSet *require_files(Connection *connection, Arena *arena, const Schema *schema, const Table *table,
+                                    GError **error)
 {
     table = with_path(connection, arena, schema, table, error);
     const FileSet *set = table && table->file.path ? find_files(connection, arena, schema, table, error) : NULL;
     if (table && (!table->file.path || (set && !set->paths->len))) {
-        fail(error, "there is no file %s in %s", table->file.path ? table->file.path : table->name, locate_folder(arena, schema));
+        fail(error, "there is no file %s in %s", table->file.path ? table->file.path : table->name,
+             locate_folder(arena, schema));
         return NULL;
     }
     return set;
@@ -133,13 +142,15 @@ static bool file_table(Connection *connection, Arena *arena, const Schema *schem
     const FileSet *set = find_files(connection, arena, schema, table, error);
     if (!set || !set->paths->len)
         return set != NULL;
-    if (!table->columns->len && !(table->columns = format_for(table, set->paths->pdata[0])->describe(arena, set, error)))
+    if (!table->columns->len &&
+        !(table->columns = format_for(table, set->paths->pdata[0])->describe(arena, set, error)))
         return false;
     *found = table;
     return true;
 }
 
-static const Table *file_infer(Connection *connection, Arena *arena, const Schema *schema, const Table *table, GError **error)
+static const Table *file_infer(Connection *connection, Arena *arena, const Schema *schema, const Table *table,
+                               GError **error)
 {
     const FileSet *set = require_files(connection, arena, schema, table, error);
     if (!set)
@@ -149,7 +160,8 @@ static const Table *file_infer(Connection *connection, Arena *arena, const Schem
     return !format->infer || format->infer(arena, set, typed->columns, error) ? typed : NULL;
 }
 
-static Source *file_read(Connection *connection, const Schema *schema, const Table *table, const GPtrArray *columns, GError **error)
+static Source *file_read(Connection *connection, const Schema *schema, const Table *table, const GPtrArray *columns,
+                         GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     staging_recover(((FileConnection *)connection)->staging, locate_folder(arena, schema));
@@ -158,7 +170,8 @@ static Source *file_read(Connection *connection, const Schema *schema, const Tab
     return source ? source_owning(source, g_steal_pointer(&arena)) : NULL;
 }
 
-static bool write_file(const Format *format, const char *draft, const char *previous, const LoadRequest *request, Table *table, Source *source, int64_t *rows, GError **error)
+static bool write_file(const Format *format, const char *draft, const char *previous, const LoadRequest *request,
+                       Table *table, Source *source, int64_t *rows, GError **error)
 {
     /* A column that only the file's values could type takes the values as they come. */
     EACH(Column, column, table->columns) {
@@ -171,7 +184,12 @@ static bool write_file(const Format *format, const char *draft, const char *prev
     FileWriter *writer = format->write(draft, previous, previous && !request->replace, table, error);
     if (!writer)
         return false;
-    g_autoptr(Source) whole = source_widened(source, table->columns);
+    /* The first gate let misfits through before the format was known. */
+    Intake strict = request->intake;
+    strict.keeps_misfit = NULL;
+    strict.progress = NULL;
+    g_autoptr(Source) fitting = format->keeps_misfits ? NULL : source_converted(source, &strict);
+    g_autoptr(Source) whole = source_widened(fitting ? fitting : source, table->columns);
     bool written = writer->write(writer, whole, rows, error) && writer->finish(writer, error);
     writer->free(writer);
     return written;
@@ -187,7 +205,8 @@ static bool stage_load(FileConnection *files, const LoadRequest *request, Source
         table->file.path = arena_printf(arena, "%s.csv", table->name);
     const Format *format = format_for(table, NULL);
     if (!format->write)
-        return fail_at(error, table->place, "%s: Weir reads %s files, but does not write them", table->file.path, format->name);
+        return fail_at(error, table->place, "%s: Weir reads %s files, but does not write them", table->file.path,
+                       format->name);
     const char *path = locate_target(arena, locate_folder(arena, request->schema), table->file.path, error);
     if (!path)
         return false;
@@ -198,7 +217,9 @@ static bool stage_load(FileConnection *files, const LoadRequest *request, Source
     staging_recover(files->staging, folder);
     const char *current = staging_current(files->staging, path);
     const char *draft = staging_draft(files->staging, path, error);
-    return draft && write_file(format, draft, access(current, F_OK) == 0 ? current : NULL, request, table, source, rows, error) &&
+    return draft &&
+           write_file(format, draft, access(current, F_OK) == 0 ? current : NULL, request, table, source, rows,
+                      error) &&
            staging_accept(files->staging, path, error);
 }
 
@@ -210,6 +231,24 @@ static bool file_load(Connection *connection, const LoadRequest *request, Source
     return staged ? file_commit(connection, error) : !file_rollback(connection, NULL);
 }
 
-const Driver driver_file = {.scheme = "file", .open = file_open, .close = file_close, .version = file_version, .begin = file_begin,
-    .commit = file_commit, .rollback = file_rollback, .lock = file_lock, .unlock = file_unlock, .load = file_load, .tables = file_tables,
-    .table = file_table, .infer = file_infer, .read = file_read};
+/* A file that no model types can hold a server's infinite or zero date as it is. */
+static bool file_keeps_misfit(const Column *column, Text text)
+{
+    return !column->declared && text_valid_length(text) == text.length;
+}
+
+const Driver driver_file = {.scheme = "file",
+                            .open = file_open,
+                            .close = file_close,
+                            .version = file_version,
+                            .begin = file_begin,
+                            .commit = file_commit,
+                            .rollback = file_rollback,
+                            .lock = file_lock,
+                            .unlock = file_unlock,
+                            .load = file_load,
+                            .keeps_misfit = file_keeps_misfit,
+                            .tables = file_tables,
+                            .table = file_table,
+                            .infer = file_infer,
+                            .read = file_read};

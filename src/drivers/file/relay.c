@@ -22,6 +22,12 @@ static Batch *widen(Relay *relay, int worker, const Batch *narrow)
         else
             memset(overlay->batch.vectors[i].valid, 0, (narrow->rows + 63) / 64 * sizeof(uint64_t));
     }
+    for (guint i = 0; i < narrow->misfits->len; i++) {
+        Misfit misfit = g_array_index(narrow->misfits, Misfit, i);
+        const Column *column = relay->inner->columns->pdata[misfit.column];
+        misfit.column = (guint)columns_index(relay->source.columns, column->name);
+        g_array_append_val(overlay->batch.misfits, misfit);
+    }
     return overlay_finish(overlay);
 }
 
@@ -55,7 +61,8 @@ static void relay_free(Source *source)
 static Relay *relay_new(Source *inner, Arena *arena)
 {
     Relay *relay = ARENA_NEW(arena, Relay);
-    *relay = (Relay){{inner->columns, inner->workers, relay_next, relay_progress, relay_remarks, relay_free}, inner, .arena = arena};
+    *relay = (Relay){
+        {inner->columns, inner->workers, relay_next, relay_progress, relay_remarks, relay_free}, inner, .arena = arena};
     return relay;
 }
 

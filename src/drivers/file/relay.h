@@ -5,5 +5,6 @@
 
 /* Takes both, and frees the arena after the source. */
 Source *source_owning(Source *source, Arena *arena);
-/* With all of `columns`, in their order: those that the source lacks by name are NULL. Borrows both. */
+/* With all of `columns`, among which are its own, in their order: those that the source lacks by name are NULL. Borrows
+ * both. */
 Source *source_widened(Source *source, const GPtrArray *columns);

@@ -212,6 +212,7 @@ static Source *read_rows(const FileSet *files, const GPtrArray *columns, GError 
 }
 
 const Format format_delimited = {.name = "delimited",
+                                 .keeps_misfits = true,
                                  .extensions = {"csv", "tsv", "txt"},
                                  .describe = describe,
                                  .infer = infer,

@@ -47,12 +47,16 @@ static bool print_rows(const void *data, const Batch *batch, GString *out, GErro
     Text line_break = text_from(lines->line_break);
     Text null = text_from(lines->null ? lines->null : "");
     g_autoptr(GString) spelled = g_string_new(NULL);
+    g_autofree const Text **misfits = batch_misfit_cells(batch);
     for (size_t row = 0; row < batch->rows; row++)
         for (size_t i = 0; i < lines->count; i++) {
             const Field *field = &lines->fields[i];
             const Vector *vector = &batch->vectors[MAX(field->column, 0)];
+            const Text *misfit = misfits && field->column >= 0 ? misfits[row * batch->width + field->column] : NULL;
             bool written = true;
-            if (field->column < 0 || vector_is_null(vector, row)) {
+            if (misfit) {
+                written = append_text(lines, field, *misfit, out, error);
+            } else if (field->column < 0 || vector_is_null(vector, row)) {
                 text_append(out, null);
             } else if (vector->type.kind == TYPE_TEXT) {
                 written = append_text(lines, field, VECTOR_AT(vector, Text, row), out, error);
@@ -124,8 +128,10 @@ static bool continue_file(Arena *arena, TextWriter *writer, Lines *lines, const 
 {
 
     DelimitedLayout *layout = head_read(arena, old, table, table->columns, error);
-    if (!layout || !delimited_find_columns(arena, layout, table->columns, old->label, error))
+    if (!layout)
         return false;
+    if (!delimited_find_columns(arena, layout, table->columns, old->label, error))
+        return error_hint(error, "an append adds no column to a delimited file: `replace` writes it anew");
     if (layout->punctuation.delimiter.length)
         lines->punctuation = layout->punctuation;
     lines->count = layout->row_fields;

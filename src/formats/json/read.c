@@ -174,6 +174,7 @@ static Source *read_rows(const FileSet *files, const GPtrArray *columns, GError 
 }
 
 const Format format_json = {.name = "JSON",
+                            .keeps_misfits = true,
                             .extensions = {"json", "jsonl", "ndjson"},
                             .describe = json_describe,
                             .infer = infer,

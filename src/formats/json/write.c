@@ -11,13 +11,16 @@ typedef struct {
 static bool print_rows(const void *data, const Batch *batch, GString *out, G_GNUC_UNUSED GError **error)
 {
     const Records *records = data;
+    g_autofree const Text **misfits = batch_misfit_cells(batch);
     for (size_t row = 0; row < batch->rows; row++) {
         if (records->between && row)
             text_append(out, text_from(records->between));
         text_append(out, text_from(records->before));
         for (guint column = 0; column < batch->width; column++) {
             text_append(out, records->keys[column]);
-            if (vector_is_null(&batch->vectors[column], row))
+            if (misfits && misfits[row * batch->width + column])
+                json_append_string(out, *misfits[row * batch->width + column]);
+            else if (vector_is_null(&batch->vectors[column], row))
                 text_append(out, text_from("null"));
             else
                 json_append_value(out, &batch->vectors[column], row);

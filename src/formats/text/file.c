@@ -50,7 +50,8 @@ static void place_end(TextFile *file)
     const char *newline = last > file->start ? memchr(buffer->str + last, file->newline, buffer->len - last) : NULL;
     file->end = newline ? (size_t)(newline + 1 - buffer->str) : last;
     if (file->ended)
-        file->blank_lines_at_end = (int64_t)count_bytes(buffer->str + file->end, buffer->len - file->end, file->newline);
+        file->blank_lines_at_end =
+            (int64_t)count_bytes(buffer->str + file->end, buffer->len - file->end, file->newline);
 }
 
 bool text_file_fill(TextFile *file, size_t size, GError **error)
@@ -134,9 +135,13 @@ bool text_check_encoding(Text text, const char *label, int64_t line, char newlin
         return true;
     for (size_t i = 0; i < valid; i++)
         line += text.data[i] == newline;
-    fail(error, "%s:%" G_GINT64_FORMAT ": this line has bytes that are not valid in the file's encoding (UTF-8, unless another is given)", label,
-         line);
-    return error_hint(error, "give the datastore its `encoding` (with weir copy: --encoding); Excel's on Western Windows is windows-1252");
+    fail(error,
+         "%s:%" G_GINT64_FORMAT
+         ": this line has bytes that are not valid in the file's encoding (UTF-8, unless another is given)",
+         label, line);
+    return error_hint(
+        error,
+        "give the datastore its `encoding` (with weir copy: --encoding); Excel's on Western Windows is windows-1252");
 }
 
 static bool skip_lines(TextFile *file, int count, GError **error)
@@ -161,8 +166,10 @@ static bool check_start(TextFile *file, GError **error)
         if (!text_file_widen(file, error))
             return false;
     Text window = text_file_window(file);
-    if (!window.length)
-        return fail(error, "%s:1: the file is empty", file->label);
+    if (!window.length) {
+        g_set_error(error, WEIR_ERROR, ERROR_ABSENT, "%s:1: the file is empty", file->label);
+        return false;
+    }
     if (memchr(window.data, 0, MIN(window.length, 4))) {
         fail(error, "%s:1: the file is not text, or it is UTF-16 without a byte-order mark", file->label);
         return error_hint(error, "if so, give the datastore `encoding: UTF-16LE` (with weir copy: --encoding)");
