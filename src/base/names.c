@@ -5,13 +5,13 @@
 enum { LONGEST_COMPARED = 64 };
 
 /* Steps over one character and gives it in lower case. A byte that is not UTF-8 stands for itself. */
-static gunichar next_folded(const char **text)
+static inline gunichar next_folded(const char **text)
 {
     guchar byte = (guchar)(*text)[0];
     gunichar character = byte < 0x80 ? 0 : g_utf8_get_char_validated(*text, -1);
     if (!character || !g_unichar_validate(character)) {
         (*text)++;
-        return (guchar)g_ascii_tolower((char)byte);
+        return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
     }
     *text = g_utf8_next_char(*text);
     return g_unichar_tolower(character);

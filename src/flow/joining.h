@@ -14,5 +14,5 @@ Stream join_streams(Component *component, const GPtrArray *streams, WrittenJoin 
 #define LOOKUP_KEYS "condition", "multiple", "nth", "order_by", "no_match", "defaults", "nested_select"
 
 /* `settings` is a map with the LOOKUP_KEYS; `name` is what errors call the lookup. */
-Stream look_up(Component *component, const Stream *driver, const Stream *lookup, const Node *settings,
+Stream look_up(Component *component, const Stream *driver, const Stream *looked_up, const Node *settings,
                const char *name);

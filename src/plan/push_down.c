@@ -3,13 +3,14 @@
 #include "plan/tree.h"
 
 /* Substituting definitions into a condition can double it at each step. */
-enum { LARGEST_MOVED_CONDITION = 200 };
+enum { MOST_NODES_GAINED = 40 };
 
 typedef struct {
     const Expr *expr;
     const char *component;
     AttributeSet uses;
-    bool movable; /* it gives the same answer, and no error, wherever and however often it is evaluated */
+    int first_weight; /* before any substitution */
+    bool movable;     /* it gives the same answer, and no error, wherever and however often it is evaluated */
 } Predicate;
 
 typedef struct {
@@ -19,10 +20,10 @@ typedef struct {
 
 static Rel *push(const Pusher *pusher, const Rel *rel, const GPtrArray *predicates);
 
-static const Predicate *predicate_new(Arena *arena, const Expr *expr, const char *component)
+static Predicate *predicate_new(Arena *arena, const Expr *expr, const char *component)
 {
     bool movable = !expr_is_risky(expr) && !expr_find(expr, expr_is_volatile) && !expr_has_native(expr);
-    return ARENA_COPY(arena, Predicate, (&(Predicate){expr, component, expr_uses(arena, expr), movable}));
+    return ARENA_COPY(arena, Predicate, (&(Predicate){expr, component, expr_uses(arena, expr), expr->weight, movable}));
 }
 
 static GPtrArray *predicates_of(Arena *arena, const Rel *rel)
@@ -89,10 +90,11 @@ static const Predicate *below(Arena *arena, const Rel *rel, guint input, const P
     if (set_covers(provided, predicate->uses))
         return predicate;
     Substitution substitution = {rel, rel->kind == REL_SET ? (int)input : -1};
-    const Predicate *moved =
+    Predicate *moved =
         predicate_new(arena, expr_rewrite(arena, predicate->expr, definition_of, &substitution), predicate->component);
-    return moved->movable && set_covers(provided, moved->uses) && moved->expr->weight <= LARGEST_MOVED_CONDITION ? moved
-                                                                                                                 : NULL;
+    moved->first_weight = predicate->first_weight;
+    bool small = moved->expr->weight - moved->first_weight <= MOST_NODES_GAINED;
+    return moved->movable && small && set_covers(provided, moved->uses) ? moved : NULL;
 }
 
 /* Any operator but a join: a condition goes below it if it can go into every input. */
