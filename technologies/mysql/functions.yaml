@@ -93,6 +93,9 @@ windows:
   range: false
   groups: false
   no_order: ORDER BY NULL
+  # MariaDB lets two windows share one sort if a third fits both, and then gives wrong values. With this in front of
+  # every partition, no window fits another.
+  first_key: rand() < 2
 
 masks:
   letter: "{0}"

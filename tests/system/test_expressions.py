@@ -97,6 +97,14 @@ def test_random_expressions_agree(new_project):
             assert not found, "\n".join(found)
 
 
+def test_windows_side_by_side(new_project):
+    rows = random_rows(random.Random(1), 24)
+    tables = {engine: Table(new_project, engine, rows) for engine in ("duckdb", "mysql")}
+    windows = ["row_number() over (partition by i order by n)", "sum(k) over (partition by i)",
+               "rank() over (partition by i order by price nulls first)", "sum(k) over ()", "rank() over (order by k)"]
+    assert not list(differences(tables, windows, "expression"))
+
+
 @pytest.fixture
 def one_row(new_project, engine):
     row = dict.fromkeys(COLUMNS) | {"n": "0", "i": "0", "s": "abc", "big": "9223372036854775807", "v": "30/02/24"}

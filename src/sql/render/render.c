@@ -71,7 +71,7 @@ const char *render_order_by(Renderer *renderer, const Expr *expr)
     GPtrArray *items = arena_list(renderer->arena);
     const Frame *frame = expr->kind == EXPR_OVER ? expr->detail : NULL;
     bool needs_keys = frame && (frame->by_value || frame->by_groups);
-    /* A constant sorts nothing, and makes MariaDB skip the sort of another window. */
+    /* A constant sorts nothing. */
     EACH(const Expr, arg, expr->args)
         if (arg->kind == EXPR_ORDER && (needs_keys || !is_constant(arg)))
             list_add(items, render_order(renderer, arg));
@@ -84,6 +84,8 @@ const char *render_order_by(Renderer *renderer, const Expr *expr)
 static const char *render_partition(Renderer *renderer, const Expr *window)
 {
     GPtrArray *keys = arena_list(renderer->arena);
+    if (dialect_has(renderer->dialect, "windows.first_key"))
+        list_add(keys, dialect_text(renderer->dialect, "windows.first_key"));
     EACH(const Expr, key, window->args) {
         if (key_index == 0 || key->kind == EXPR_ORDER || is_constant(key))
             continue;
