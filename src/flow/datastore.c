@@ -29,6 +29,20 @@ static const Schema *find_schema(Component *component, const char *logical, Plac
     return schema;
 }
 
+bool replaces_all(const Component *target)
+{
+    const Node *integration = node_get(target->node, "integration");
+    return integration && name_equal(integration->text, "replace") && !node_get(target->node, "scope");
+}
+
+/* A file that is replaced whole need not be readable. */
+static bool counts_as_missing(const Component *target, const Schema *schema, const GError *error)
+{
+    return g_error_matches(error, WEIR_ERROR, ERROR_ABSENT) ||
+           (g_error_matches(error, WEIR_ERROR, ERROR_FAILED) && g_str_equal(schema->server->driver, "file") &&
+            replaces_all(target));
+}
+
 Datastore *datastore_find(Component *component, const Node *text, const Node *context, const char **name)
 {
     const Compiler *compiler = component->builder->compiler;
@@ -49,7 +63,7 @@ Datastore *datastore_find(Component *component, const Node *text, const Node *co
     if (compiler->catalog->table(compiler->catalog, datastore->schema, *name, datastore->model, &datastore->table,
                                  &error))
         return datastore;
-    if (g_error_matches(error, WEIR_ERROR, ERROR_ABSENT) && name_equal(text->key, "target")) {
+    if (name_equal(text->key, "target") && counts_as_missing(component, datastore->schema, error)) {
         g_error_free(error);
         datastore->table = NULL;
         return datastore;

@@ -10,6 +10,9 @@ bool datastore_name_parts(Arena *arena, const char *text, const char **logical, 
  * table's part of the text. `context` may be NULL. NULL after a mistake. */
 Datastore *datastore_find(Component *component, const Node *text, const Node *context, const char **name);
 
+/* Whether a target component leaves none of its old rows. */
+bool replaces_all(const Component *target);
+
 /* A stream of all its columns, under `qualifier`. `settings` is the source component's map, or NULL. */
 bool datastore_stream(Component *component, const Node *text, const Node *settings, const char *qualifier,
                       Stream *stream);

@@ -79,10 +79,9 @@ const Table *target_stored_constraints(const TargetDraft *draft)
 /* A file has no definition apart from its rows, so one that is replaced takes its shape anew. */
 static bool is_rewritten(Component *component, const Datastore *datastore)
 {
-    const Node *integration = node_get(component->node, "integration");
     const Table *table = datastore->table;
-    return table && !datastore->schema->server->technology && table->file.path && !table->in_document && integration &&
-           name_equal(integration->text, "replace") && !node_get(component->node, "scope");
+    return table && !datastore->schema->server->technology && table->file.path && !table->in_document &&
+           replaces_all(component);
 }
 
 TargetDraft *target_draft_of(Component *component, const Node *text)
