@@ -10,7 +10,8 @@ tasks:
     sql: |
       <%=odiRef.getCreate("REJECT_NAME")%> (
         <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
-        ODI_MISFITS <%=odiRef.getType("text")%>, ODI_RULE integer<%=odiRef.getIndexes("REJECT_NAME")%>)
+        ODI_MISFITS <%=odiRef.getType("text")%>, ODI_RULE integer);
+      <%=odiRef.getIndexes("REJECT_NAME")%>
 
   - name: Check rows
     phase: apply
@@ -76,7 +77,8 @@ tasks:
          end = odiRef.getTargetColList("[COL_NAME]", "", "SCD_END");
          now = odiRef.getTargetColList("[EFFECTIVE]", "", "SCD_START");
          differs = odiRef.getDiffers("S", "T", "CMP and SCD_INS");
-         current = odiRef.getCurrent("T"); %>
+         current = odiRef.getCurrent("T");
+         ahead = "(T." + start + " > " + now + " or (T." + end + " > " + now + " and not " + current + "))"; %>
       insert into <%=odiRef.getTable("REJECT_NAME")%>
       select <%=odiRef.getRule("ROW")%> from <%=odiRef.getTable("CT_NAME")%> S
       join (
@@ -89,7 +91,7 @@ tasks:
         having max(T.<%=start%>) > max(S.<%=start%>)
           and max(case when T.<%=start%> <= S.<%=start%> and not <%=differs%> then 1 else 0 end) = 0
       <% } else { %>
-        where T.<%=start%> > <%=now%> or (T.<%=end%> > <%=now%> and not <%=current%>)
+        where <%=ahead%> and (select count(*) from <%=odiRef.getTable("TARG_NAME")%> T where <%=ahead%>) > 0
         group by <%=odiRef.getRuleColList("[GROUPED(S)]", ", ")%>
         having max(case when <%=current%> and not <%=differs%> then 1 else 0 end) = 0
       <% } %>

@@ -65,7 +65,7 @@ tasks:
       where S.IND_UPDATE = 'I' and <%=covers%>
 
   - name: Reopen keys that return unchanged
-    after: Flag rows for update
+    after: Analyze changes
     sql: |
       update <%=changes%> as S
       set ODI_START = case when T.<%=end%> > <%=now%> then T.<%=end%> else <%=now%> end

@@ -18,11 +18,12 @@ tasks:
     sql: |
       <%=odiRef.getCreate("FLOW_NAME")%> (
         <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
-        IND_UPDATE char(1) default 'I', ODI_MISFITS <%=odiRef.getType("text")%><%=odiRef.getIndexes("FLOW_NAME")%>)
+        IND_UPDATE char(1) default 'I', ODI_MISFITS <%=odiRef.getType("text")%>);
+      <%=odiRef.getIndexes("FLOW_NAME")%>
 
   - name: Tune the server
     phase: fill
-    when: [STAGED, KEYED]
+    when: [STAGED and not CAREFUL, KEYED and not CAREFUL]
     sql: <%=odiRef.getStatement("tune")%>
 
   # A value that does not fit its column becomes NULL, and ODI_MISFITS keeps its text for the check.
@@ -60,6 +61,10 @@ tasks:
     when: RECYCLE_ERRORS
     counter: flow
     sql: update <%=odiRef.getTable("FLOW_NAME")%> set IND_UPDATE = 'I' where IND_UPDATE = 'R'
+
+  - name: Prefer hash joins
+    when: LARGE_FLOW and KEYED and not UNIQUE_TARGET
+    sql: <%=odiRef.getStatement("prefer_hashing")%>
 
   - name: Flow control
     phase: apply

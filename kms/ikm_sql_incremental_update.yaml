@@ -26,7 +26,7 @@ tasks:
   # A target may hold a key twice, with only one of the two rows up to date.
   - name: Keep rows that any match differs from
     before: Insert new rows
-    when: not UNIQUE_TARGET
+    when: not UNIQUE_TARGET and not CHANGES_ONLY
     sql: |
       <% if (!odiRef.getOption("DETECTION_STRATEGY").equals("NONE")) { %>
       update <%=odiRef.getTable("INT_NAME")%> as S
@@ -37,6 +37,7 @@ tasks:
 
   - name: Leave out unchanged rows
     before: Insert new rows
+    when: not CHANGES_ONLY
     sql: |
       <% if (odiRef.getOption("DETECTION_STRATEGY").equals("NOT_EXISTS")) { %>
       delete from <%=odiRef.getTable("INT_NAME")%> as S
@@ -62,6 +63,10 @@ tasks:
       <% } %>
       from <%=odiRef.getTable("TARG_NAME")%> as T
       where S.IND_UPDATE = 'I' and <%=odiRef.getSameKey("S", "T")%>
+
+  - name: Analyze changes
+    before: Insert new rows
+    sql: <%=odiRef.getStatement("analyze", "INT_NAME")%>
 
   - name: Keep previous values
     before: Insert new rows

@@ -12,32 +12,31 @@ tasks:
     sql: |
       <%=odiRef.getCreate("INT_NAME")%> (
         <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
-        IND_UPDATE char(1)<%=odiRef.getIndexes("INT_NAME")%>)
+        IND_UPDATE char(1));
+      <%=odiRef.getIndexes("INT_NAME")%>
 
   - name: Count the flow
-    replace: Keep rows that any match differs from
+    after: Load flow table
     when: not STAGED
     counter: flow
     sql: select count(*) from (<%=odiRef.getQuery()%>) Q
 
   # Servers can spread CREATE TABLE AS over several cores where they would not an INSERT.
   - name: Find new and changed rows
-    replace: Leave out unchanged rows
+    replace: Flag rows for update
     sql: |
       <% if (odiRef.getOption("TRANSACTIONAL_DDL").equals("1")) { %>
       <%=odiRef.getCreate("INT_NAME")%> as
       <% } else { %>
       insert into <%=odiRef.getTable("INT_NAME")%>
       <% } %>
-      select <%=odiRef.getColList("S.[COL_NAME]", ", ", "FLOW")%>,
-        case when T.ODI_FOUND is null then 'I' else 'U' end as IND_UPDATE
-      from <%=odiRef.getFlow()%> S
-      left join (select 1 as ODI_FOUND, T.* from <%=odiRef.getTable("TARG_NAME")%> T) T on <%=odiRef.getSameKey("S", "T")%>
-      where T.ODI_FOUND is null or <%=odiRef.getDiffers("S", "T")%>
-
-  - name: Analyze changes
-    replace: Flag rows for update
-    sql: <%=odiRef.getStatement("analyze", "INT_NAME")%>
+      select * from (
+        select <%=odiRef.getColList("S.[COL_NAME]", ", ", "FLOW")%>,
+          case when T.ODI_FOUND is null then 'I' when <%=odiRef.getDiffers("S", "T")%> then 'U' else 'N' end as IND_UPDATE
+        from <%=odiRef.getFlow()%> S
+        left join (select 1 as ODI_FOUND, T.* from <%=odiRef.getTable("TARG_NAME")%> T) T
+          on <%=odiRef.getSameKey("S", "T")%>) C
+      where IND_UPDATE in ('I', 'U')
 
   - name: Drop table of changes
     after: Drop flow table

@@ -48,6 +48,10 @@ tasks:
       from <%=target%> as T
       where <%=current%> and <%=sameKey%>
 
+  - name: Analyze changes
+    before: Insert new rows
+    sql: <%=odiRef.getStatement("analyze", "INT_NAME")%>
+
   - name: Flag keys that return
     before: Insert new rows
     when: BACKDATES

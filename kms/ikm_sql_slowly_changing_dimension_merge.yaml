@@ -12,10 +12,11 @@ tasks:
     sql: |
       <%=odiRef.getCreate("INT_NAME")%> (
         <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
-        IND_UPDATE char(1)<%=odiRef.getIndexes("INT_NAME")%>)
+        IND_UPDATE char(1));
+      <%=odiRef.getIndexes("INT_NAME")%>
 
   - name: Count the flow
-    after: Flow control
+    after: Load flow table
     when: not STAGED
     counter: flow
     sql: select count(*) from (<%=odiRef.getQuery()%>) Q
@@ -29,18 +30,16 @@ tasks:
       <% } else { %>
       insert into <%=changes%>
       <% } %>
-      select <%=odiRef.getColList("S.[COL_NAME]", ", ", "FLOW")%>,
-        case when T.ODI_FOUND is null then 'I' when <%=addsRow%> and T.<%=start%> < <%=now%> then 'C' else 'U' end
-          as IND_UPDATE
-      from <%=odiRef.getFlow()%> S
-      left join (select 1 as ODI_FOUND, T.* from <%=target%> T where <%=current%>) T on <%=sameKey%>
-      where (T.ODI_FOUND is null or <%=addsRow%> or <%=overwrites%>)
+      select * from (
+        select <%=odiRef.getColList("S.[COL_NAME]", ", ", "FLOW")%>,
+          case when T.ODI_FOUND is null then 'I'
+            when <%=addsRow%> then case when T.<%=start%> < <%=now%> then 'C' else 'U' end
+            when <%=overwrites%> then 'U' else 'N' end as IND_UPDATE
+        from <%=odiRef.getFlow()%> S
+        left join (select 1 as ODI_FOUND, T.* from <%=target%> T where <%=current%>) T on <%=sameKey%>) C
+      where IND_UPDATE in ('I', 'C', 'U')
         and <%=odiRef.getRefusal("(select count(*) from " + target + " T where T." + start + " > " + now
                                  + " or (T." + end + " > " + now + " and not " + current + ")) > 0")%>
-
-  - name: Analyze changes
-    after: Find new and changed rows
-    sql: <%=odiRef.getStatement("analyze", "INT_NAME")%>
 
   - name: Drop table of changes
     after: Drop flow table

@@ -10,6 +10,7 @@ struct WorkTables {
     WorkOptions options;
     const char *owner;
     int count;
+    bool lasting;
     GPtrArray *at_risk;
     GHashTable *probed; /* Server to whether its temporary tables will do */
 };
@@ -32,6 +33,11 @@ WorkTables *work_tables_new(Arena *arena, const WorkOptions *options)
         .probed = arena_map(arena, NULL, NULL),
     };
     return work;
+}
+
+void work_tables_make_lasting(WorkTables *work)
+{
+    work->lasting = true;
 }
 
 const Schema *work_schema(Arena *arena, const Schema *schema)
@@ -81,7 +87,7 @@ const WorkTable *work_table_new(WorkTables *work, const Schema *schema, const Di
     bool keep = work->options.keep && !server_same(schema->server, schema_embedded()->server);
     int number = ++work->count;
     table->schema = work_schema(arena, schema);
-    table->temporary = !keep && !schema->work_schema && temporary_will_do(work, schema, dialect);
+    table->temporary = !keep && !work->lasting && !schema->work_schema && temporary_will_do(work, schema, dialect);
 
     const char *suffix = arena_printf(arena, "_%d", number);
     if (keep)

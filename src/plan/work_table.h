@@ -22,6 +22,8 @@ typedef struct {
 } WorkOptions;
 
 WorkTables *work_tables_new(Arena *arena, const WorkOptions *options);
+/* For a module that writes its own CREATE TABLE: from now on, no name is that of a temporary table. */
+void work_tables_make_lasting(WorkTables *work);
 /* A new name on the server of `schema`. `prefix` is "C$_" or the like; `stem` makes it readable. */
 const WorkTable *work_table_new(WorkTables *work, const Schema *schema, const Dialect *dialect, const char *prefix,
                                 const char *stem);

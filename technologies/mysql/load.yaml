@@ -11,5 +11,5 @@ load:
   delete_aliased: "delete {1} from {0} as {1} where {3}"
   ordered_subquery: "{0} limit 18446744073709551615"
   # Joins need an index on one side.
-  index: {clause: "index ({0})", columns: 4, prefix: 150}
+  index: {create: "alter table {0} add index ({1})", columns: 4, prefix: 150, for_joins: true}
   new_uuid: uuid()

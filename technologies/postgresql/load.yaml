@@ -6,10 +6,14 @@ load:
   delete_using: as written
   refuse_if: "cast(case when {0} then 'a row needs checking' else '1' end as integer) = 1"
   new_uuid: gen_random_uuid()
+  # A container's /dev/shm is often too small for the hash tables that `tune` allows.
+  untune_on: could not resize shared memory segment
   statements:
     truncate: truncate table {0}
     # A small sample is enough to choose between hashing and an index.
-    analyze: set local default_statistics_target = 5; analyze {0}
+    analyze: set local default_statistics_target = 5; analyze {0}; set local default_statistics_target to default
+    # Where no index serves a join, one estimate that is too low would make it quadratic.
+    prefer_hashing: set local enable_nestloop = off
     # Compiling a statement that runs once seldom pays, and hash tables should stay in memory.
     tune: >-
       select set_config('jit', 'off', true), set_config('work_mem',

@@ -1,6 +1,5 @@
 #include "km/load/checks.h"
 
-#include "base/names.h"
 #include "km/load/fragments.h"
 
 const char *const check_kind_names[] = {
@@ -87,14 +86,6 @@ static void add_value_checks(Subject *subject)
                                    .fields = LIST_OF(arena, field)});
 }
 
-static GPtrArray *fields_of(const Subject *subject, const GPtrArray *columns)
-{
-    GPtrArray *fields = arena_list(subject->arena);
-    EACH(const Column, column, columns)
-        list_add(fields, subject_field(subject, column->name));
-    return fields;
-}
-
 static const char *field_names(Arena *arena, const GPtrArray *fields)
 {
     GPtrArray *names = arena_list(arena);
@@ -144,7 +135,7 @@ static bool covers_update_key(const Subject *subject, const GPtrArray *fields)
 static void add_key(Subject *subject, const Rule *rule, CheckKind kind)
 {
     const Target *target = subject->target;
-    Check check = {.kind = kind, .name = rule->name, .rule = rule, .fields = fields_of(subject, rule->columns)};
+    Check check = {.kind = kind, .name = rule->name, .rule = rule, .fields = subject_fields(subject, rule->columns)};
     bool is_stored = !subject->query;
     bool identifies = !is_stored && covers_update_key(subject, check.fields);
     if (!all_held(subject, check.fields) || (is_stored && (rule->enforced || kind == CHECK_UPDATE_KEY)))
@@ -158,7 +149,7 @@ static void add_key(Subject *subject, const Rule *rule, CheckKind kind)
             list_add(check.fields, start);
     }
     check.within_flow = is_stored || subject->recycles || !query_proves_key(subject, check.fields);
-    check.against_target = !is_stored && !identifies && !(subject->empties && !target->scope);
+    check.against_target = !is_stored && !identifies && !subject->starts_empty && !(subject->empties && !target->scope);
     check.cascades = check.against_target && list_length(target->update_key) > 0;
     check.message = rule->message ? rule->message
                                   : arena_printf(subject->arena, "another row has the same %s",
@@ -184,26 +175,46 @@ static bool copy_parent(Subject *subject, Check *check, GError **error)
     return true;
 }
 
+static bool key_serves(const Key *key, const GPtrArray *columns)
+{
+    EACH(const char, name, key ? key->columns : NULL) {
+        const Column *column = columns_find(columns, name);
+        if (!column || column->loose_text)
+            return false;
+    }
+    return key && key->enforced;
+}
+
+/* An engine that cannot hash needs an index on the parent, and otherwise gets an indexed copy of its key. */
+static bool can_look_up(const Subject *subject, const Rule *rule)
+{
+    EACH(const Key, key, rule->parent->alternate_keys)
+        if (key_serves(key, rule->parent_columns))
+            return true;
+    return key_serves(rule->parent->primary_key, rule->parent_columns) || !dialect_node(subject->dialect, "load.index");
+}
+
 static bool add_reference(Subject *subject, const Rule *rule, GError **error)
 {
     Arena *arena = subject->arena;
     const Target *target = subject->target;
     Check check = {.kind = CHECK_REFERENCE, .name = rule->name, .rule = rule, .parent_columns = rule->parent_columns};
-    check.fields = fields_of(subject, rule->columns);
+    check.fields = subject_fields(subject, rule->columns);
     if (!all_held(subject, check.fields))
         return true;
     check.message = rule->message ? rule->message
                                   : arena_printf(arena, "%s has no row for this %s", rule->parent->name,
                                                  field_names(arena, check.fields));
-    if (schema_same(rule->parent_schema, target->schema) && name_equal(rule->parent->name, target->table->name)) {
+    bool is_itself = target_is(target, rule->parent_schema, rule->parent);
+    check.self_reference =
+        is_itself && subject->query && all_held(subject, subject_fields(subject, rule->parent_columns));
+    check.cascades = check.self_reference || (is_itself && !subject->query);
+    if (is_itself && (subject->mirror_table || !subject->query))
         check.parent = subject->table;
-        check.self_reference = subject->query && all_held(subject, fields_of(subject, rule->parent_columns));
-        check.cascades = check.self_reference || !subject->query;
-    } else if (server_same(rule->parent_schema->server, subject->schema->server)) {
+    else if (server_same(rule->parent_schema->server, subject->schema->server) && can_look_up(subject, rule))
         check.parent = sql_table_name(arena, subject->dialect, rule->parent_schema, rule->parent->name);
-    } else if (!copy_parent(subject, &check, error)) {
+    else if (!copy_parent(subject, &check, error))
         return false;
-    }
     add_check(subject, check);
     return true;
 }
@@ -225,7 +236,7 @@ static bool add_condition(Subject *subject, const Rule *rule, CheckKind kind, GE
     Check check = {.kind = kind, .name = rule->name, .rule = rule, .fields = arena_list(subject->arena)};
     if (kind == CHECK_SCOPE && !subject->query)
         return true;
-    EACH(const Field, field, fields_of(subject, rule->columns)) {
+    EACH(const Field, field, subject_fields(subject, rule->columns)) {
         if (!value_is_known(subject, field))
             return true;
         if (field->position >= 0)
@@ -289,7 +300,8 @@ bool checks_plan(Subject *subject, GError **error)
 /* In a merge, a key that comes twice in the flow may meet a row of the target, so that nothing is inserted. */
 static bool server_finds(const Subject *subject, const Check *check)
 {
-    return check->rule && check->rule->enforced && !subject->mirror_table && !covers_update_key(subject, check->fields);
+    return check->rule && check->rule->enforced && !subject->mirror_table &&
+           !(subject->changes_only && covers_update_key(subject, check->fields));
 }
 
 static bool check_can_wait(const Subject *subject, const Check *check)

@@ -23,6 +23,7 @@ typedef struct {
     const Target *target;
     const Module *checker;
     GPtrArray *all; /* of Module: the target's `options` may be those of any */
+    bool starts_empty;
 } Choice;
 
 static const Module *module_named(const Setting *setting, const Node *named, const char *otherwise, ModuleKind kind,
@@ -39,7 +40,9 @@ static const Module *module_named(const Setting *setting, const Node *named, con
 
 static bool choice_begin(Choice *choice, const Setting *setting, const Target *target, GError **error)
 {
-    *choice = (Choice){setting, target, module_named(setting, target->ckm, CHECK_MODULE, MODULE_CKM, error), NULL};
+    *choice = (Choice){.setting = setting,
+                       .target = target,
+                       .checker = module_named(setting, target->ckm, CHECK_MODULE, MODULE_CKM, error)};
     const Module *flow = choice->checker ? module_named(setting, NULL, FLOW_MODULE, MODULE_IKM, error) : NULL;
     choice->all = LIST_OF(setting->arena, choice->checker, flow);
     return flow != NULL;
@@ -124,6 +127,7 @@ static bool read_options(const Choice *choice, Recipe *recipe, GError **error)
     subject->checks_rules = !options_text(options, "FLOW_CONTROL") || options_flag(options, "FLOW_CONTROL");
     subject->recycles = subject->marks_misfits && options_flag(options, "RECYCLE_ERRORS");
     subject->changes_only = options_flag(options, "CHANGES_ONLY");
+    subject->starts_empty = choice->starts_empty;
     subject->empties = choice->target->integration == INTEGRATION_REPLACE || options_flag(options, "DELETE_ALL") ||
                        options_flag(options, "TRUNCATE");
     return history_prepare(choice->setting, recipe, error) && checks_plan(subject, error);
@@ -135,7 +139,7 @@ static bool can_merge(const Subject *subject)
     const Target *target = subject->target;
     if (node_get(target->options, "DETECTION_STRATEGY"))
         return false;
-    return !dialect_node(subject->dialect, "load.index") || subject_key_is_enforced(subject);
+    return !dialect_has(subject->dialect, "load.index.for_joins") || subject_key_is_enforced(subject);
 }
 
 static const Module *default_module(const Choice *choice, const Subject *subject, GError **error)
@@ -149,6 +153,10 @@ static const Module *default_module(const Choice *choice, const Subject *subject
     bool is_history = integration == INTEGRATION_SCD2;
     const Module *general =
         module_named(setting, NULL, is_history ? HISTORY_MODULE : INCREMENTAL_MODULE, MODULE_IKM, error);
+    if (general && is_all_built_in(general) && !is_history && choice->starts_empty && !setting->keep) {
+        list_add(choice->all, general);
+        return module_named(setting, NULL, APPEND_MODULE, MODULE_IKM, error);
+    }
     if (!general || !is_all_built_in(general) || !can_merge(subject))
         return general;
     return module_named(setting, NULL, is_history ? HISTORY_MERGE_MODULE : MERGE_MODULE, MODULE_IKM, error);
@@ -193,17 +201,18 @@ static bool needs_flow_table(const Choice *choice, const Recipe *recipe, const L
 {
     const Subject *subject = recipe->subject;
     const Target *target = choice->target;
-    if (choice->setting->keep || subject->recycles || target->delete_missing ||
+    bool appends = names_find(recipe->rendering.module->integrations, INTEGRATIONS[INTEGRATION_APPEND]) >= 0;
+    if (choice->setting->keep || subject->recycles || (target->delete_missing && !appends) ||
         (load->reads_itself && subject->empties && !subject->mirror_table))
         return true;
     if (!is_all_built_in(recipe->rendering.module) || !is_all_built_in(choice->checker))
-        return subject->checks_rules || subject->checks->len > 0 || list_length(target->update_key) > 0;
+        return subject->checks_rules || subject->checks->len > 0 || !appends;
     if (subject->crosses && subject->held->len < list_length(target->columns))
         return true;
     EACH(const Field, field, subject->crosses ? subject->held : NULL)
         if (!field->mapped->insert)
             return true;
-    if (list_length(target->update_key) == 0)
+    if (appends)
         return subject->crosses && !options_flag(recipe->options, "INSERT");
     /* A merge counts the flow in a pass of its own. */
     return !subject->changes_only || subject->crosses || !subject->query->table || history_is_timed(recipe);
@@ -265,6 +274,8 @@ static Recipe *add_integration(Choice *choice, Subject *subject, const Load *loa
     bool has_flow_table = has_task_into(module, "flow");
     if (!has_flow_table && !stage_for_module(choice, &subject, module, recipes, error))
         return NULL;
+    if (!has_flow_table)
+        work_tables_make_lasting(subject->work);
     subject->marks_misfits = has_flow_table;
     Recipe *recipe = choice_recipe(choice, subject, module, error);
     if (!recipe || !read_options(choice, recipe, error))
@@ -306,11 +317,12 @@ static GPtrArray *recipes_for_file(Choice *choice, const Load *load, GError **er
     return recipe && complete(choice, recipe, error) ? recipes : NULL;
 }
 
-GPtrArray *recipes_for_load(const Setting *setting, const Load *load, GError **error)
+GPtrArray *recipes_for_load(const Setting *setting, const Load *load, bool starts_empty, GError **error)
 {
     Choice choice;
     if (!choice_begin(&choice, setting, load->target, error))
         return NULL;
+    choice.starts_empty = starts_empty;
     if (!load->target->schema->server->technology)
         return recipes_for_file(&choice, load, error);
     GPtrArray *recipes = arena_list(setting->arena);

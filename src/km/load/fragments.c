@@ -1,5 +1,7 @@
 #include "km/load/fragments.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 /* Engines limit the depth of an expression, so longer chains are split in halves. */
@@ -163,22 +165,60 @@ const char *fragment_all_fit(const Subject *subject, const GPtrArray *fields, co
     return arena_printf(arena, "(%s." MISFITS_COLUMN " is null or %s)", alias, joined_terms(arena, terms, "and", NULL));
 }
 
-/* The query in the target's types and under its names. */
-static const char *fitted_flow(const Subject *subject)
+static const char *quoted_attribute(void *sql, const void *attribute G_GNUC_UNUSED)
+{
+    return sql;
+}
+
+/* Between exact numbers, a cast fails for just the values that do not fit, and costs less than asking first. A merge
+ * cannot rely on it, because it does not read every value. */
+static const char *failing_cast(const Subject *subject, const Field *field)
+{
+    Type from = type_as_decimal(field->from->type);
+    Type to = type_as_decimal(field->column->type);
+    bool may_round = field->mapped->may_round && field->column->type.kind == TYPE_DECIMAL;
+    if (subject->changes_only || !field->mapped->insert || from.kind != TYPE_DECIMAL || to.kind != TYPE_DECIMAL ||
+        from.size == 0 || (from.scale > to.scale && !may_round))
+        return NULL;
+    const Expr *cast =
+        expr_cast(subject->arena, expr_attribute(subject->arena, field, field->from->type), field->column->type, NULL);
+    return cast && expr_supported(subject->dialect, cast)
+               ? expr_render(subject->arena, subject->dialect, cast, AS_VALUE, quoted_attribute,
+                             (void *)value_of_query(subject, field), NULL)
+               : NULL;
+}
+
+/* The query in the target's types and under its names. With `guarded`, a value that does not fit fails it. */
+static const char *converted_flow(const Subject *subject, bool guarded)
 {
     Arena *arena = subject->arena;
     GPtrArray *items = arena_list(arena);
+    GPtrArray *misfits = arena_list(arena);
     bool as_it_is = true;
     EACH(const Field, field, subject->held) {
-        const char *fitted = fragment_fitted(subject, field);
-        as_it_is &= g_str_equal(fitted, arena_printf(arena, "Q.%s", field->name));
-        list_add(items, arena_printf(arena, "%s as %s", fitted, field->name));
+        const char *value = value_of_query(subject, field);
+        const char *cast = field->fits ? failing_cast(subject, field) : NULL;
+        const char *converted =
+            cast ? cast : sql_convert(arena, subject->dialect, value, field->from->type, field->column->type);
+        if (field->fits && !cast && guarded)
+            list_add(misfits, arena_printf(arena, "(%s is not null and not %s)", value, field->fits));
+        as_it_is &= g_str_equal(converted, arena_printf(arena, "Q.%s", field->name));
+        list_add(items, arena_printf(arena, "%s as %s", converted, field->name));
     }
-    if (as_it_is)
+    if (as_it_is && misfits->len == 0)
         return arena_printf(arena, "(%s)", fragment_query(subject));
-    if (subject->marks_misfits)
-        list_add(items, arena_printf(arena, "%s as " MISFITS_COLUMN, fragment_misfits(subject)));
-    return arena_printf(arena, "(select %s\n  from (%s) Q)", arena_join(arena, items, ", "), fragment_query(subject));
+    const char *guard =
+        misfits->len > 0 ? fill(subject, "load.refuse_if", joined_terms(arena, misfits, "or", NULL), NULL) : NULL;
+    return arena_printf(arena, "(select %s\n  from (%s) Q%s%s)", arena_join(arena, items, ", "),
+                        fragment_query(subject), guard ? "\n  where " : "", guard ? guard : "");
+}
+
+static const char *lacks_value(const Subject *subject, const Check *check)
+{
+    GPtrArray *terms = arena_list(subject->arena);
+    EACH(const Field, field, check->fields)
+        list_add(terms, arena_printf(subject->arena, "S.%s is null", field->name));
+    return joined_terms(subject->arena, terms, "or", NULL);
 }
 
 static const char *has_duplicates(const Subject *subject, const Check *check, const char *flow)
@@ -201,12 +241,14 @@ static const char *has_duplicates(const Subject *subject, const Check *check, co
 const char *fragment_flow(Subject *subject)
 {
     Arena *arena = subject->arena;
-    if (subject->staged)
+    if (subject->staged || !subject->marks_misfits)
         return subject_flow_table(subject)->sql;
-    const char *flow = fitted_flow(subject);
+    const char *flow = converted_flow(subject, true);
     GPtrArray *guards = arena_list(arena);
     EACH(const Check, check, subject->checks) {
-        const char *broken = check->within_flow ? has_duplicates(subject, check, flow) : check->broken;
+        const char *broken = check->within_flow ? has_duplicates(subject, check, converted_flow(subject, false))
+                             : check->kind == CHECK_VALUES ? lacks_value(subject, check)
+                                                           : check->broken;
         if (broken)
             list_add(guards, fill(subject, "load.refuse_if", broken, NULL));
     }
@@ -224,22 +266,30 @@ static const char *index_item(const Subject *subject, const Field *field)
     return prefix > 0 && is_long ? arena_printf(subject->arena, "%s(%d)", field->name, (int)prefix) : field->name;
 }
 
-const char *fragment_indexes(const Subject *subject, const GPtrArray *keys)
+const char *fragment_indexes(const Subject *subject, const WorkTable *table, const GPtrArray *keys)
 {
-    int64_t most = dialect_number(subject->dialect, "load.index.columns", 0);
-    GString *out = arena_string(subject->arena);
+    Arena *arena = subject->arena;
+    const Dialect *dialect = subject->dialect;
+    int64_t most = dialect_number(dialect, "load.index.columns", 0);
+    GPtrArray *indexed = arena_list(arena);
+    GPtrArray *statements = arena_list(arena);
     EACH(const GPtrArray, key, keys) {
-        GPtrArray *items = arena_list(subject->arena);
+        GPtrArray *items = arena_list(arena);
         EACH(const Field, field, key)
             if (field->position >= 0 && items->len < most)
                 list_add(items, index_item(subject, field));
-        if (items->len == 0)
+        const char *columns = arena_join(arena, items, ", ");
+        if (items->len == 0 || names_find(indexed, columns) >= 0)
             continue;
-        const char *clause = fill(subject, "load.index.clause", arena_join(subject->arena, items, ", "), NULL);
-        if (!strstr(out->str, clause))
-            g_string_append_printf(out, ", %s", clause);
+        list_add(indexed, columns);
+        const char *name = arena_printf(arena, "%s_%u", table->name, key_index + 1);
+        const char *arguments[] = {table->sql, columns, sql_identifier(arena, dialect, table->name),
+                                   table->temporary ? sql_identifier(arena, dialect, name)
+                                                    : sql_table_name(arena, dialect, table->schema, name),
+                                   NULL};
+        list_add(statements, dialect_fill(arena, dialect, "load.index.create", arguments));
     }
-    return out->str;
+    return arena_join(arena, statements, ";\n");
 }
 
 const char *fragment_time(const Subject *subject, const Field *field, const char *timestamp)

@@ -25,8 +25,8 @@ const char *fragment_fitted(const Subject *subject, const Field *field);
 const char *fragment_misfits(const Subject *subject);
 /* The flow in the target's types: its work table, or a derived table that fails at a row which breaks a rule. */
 const char *fragment_flow(Subject *subject);
-/* ", index (a, b)" for each list of Field in `keys`, where the engine's joins need that; else "". */
-const char *fragment_indexes(const Subject *subject, const GPtrArray *keys);
+/* Statements that index a work table on each list of Field in `keys`, where the engine needs that; else "". */
+const char *fragment_indexes(const Subject *subject, const WorkTable *table, const GPtrArray *keys);
 
 /* MISFITS_COLUMN holds "|position:text" for each value of the row that did not fit, and NULL in its place. In the text,
  * ~ is written ~- and | is written ~!. */

@@ -101,20 +101,44 @@ static bool get_statement(Subject *subject, TemplateCall *call, GError **error)
     return call_answer(call, dialect_fill(call->arena, subject->dialect, path, (const char *[]){table.sql, NULL}));
 }
 
+static GPtrArray *keys_of_rejects(const Subject *subject)
+{
+    Field *number = ARENA_NEW(subject->arena, Field);
+    *number = (Field){.column = column_new(subject->arena, "ODI_RULE", TYPE_OF(TYPE_INTEGER)), .name = "ODI_RULE"};
+    GPtrArray *keys = arena_list(subject->arena);
+    EACH(const Check, check, subject->checks) {
+        GPtrArray *key = LIST_OF(subject->arena, number);
+        list_add_all(key, check->fields);
+        if (check->kind > CHECK_NOT_NULL)
+            list_add(keys, key);
+    }
+    return keys;
+}
+
+static GPtrArray *keys_of_flow(const Subject *subject)
+{
+    GPtrArray *keys = arena_list(subject->arena);
+    if (subject->stage)
+        list_add(keys, subject_fields(subject, subject->stage->index));
+    else if (subject->recycles || list_length(subject->target->update_key) > 0)
+        list_add(keys, subject_key(subject));
+    EACH(const Check, check, subject->checks) {
+        if (check->within_flow || check->against_target || check->kind == CHECK_OUT_OF_ORDER)
+            list_add(keys, check->fields);
+        if (check->self_reference)
+            list_add(keys, subject_fields(subject, check->rule->parent_columns));
+    }
+    return keys;
+}
+
 static bool get_indexes(Subject *subject, TemplateCall *call, GError **error)
 {
-    bool for_rejects = name_equal(call_argument(call, 0, ""), "REJECT_NAME");
-    GPtrArray *keys = arena_list(call->arena);
-    GPtrArray *first = subject->stage ? arena_list(call->arena) : subject_key(subject);
-    EACH(const Column, column, subject->stage ? subject->stage->index : NULL)
-        list_add(first, subject_field(subject, column->name));
-    if (!for_rejects)
-        list_add(keys, first);
-    EACH(const Check, check, subject->checks) {
-        if (for_rejects ? check->kind > CHECK_NOT_NULL : check->within_flow || check->against_target)
-            list_add(keys, check->fields);
-    }
-    return call_expect(call, 1, 1, error) && call_answer(call, fragment_indexes(subject, keys));
+    const char *property = call_argument(call, 0, "");
+    WorkTable table;
+    return find_table(subject, call, property, &table, error) &&
+           call_answer(call, fragment_indexes(subject, &table,
+                                              name_equal(property, "REJECT_NAME") ? keys_of_rejects(subject)
+                                                                                  : keys_of_flow(subject)));
 }
 
 static bool get_col_list(Subject *subject, TemplateCall *call, GError **error)

@@ -8,11 +8,33 @@
 
 #include <string.h>
 
-static const char *const FACTS[] = {
-    "CROSSES",           "STAGED",       "EMPTIES",        "SCOPED",         "DELETE_MISSING", "KEYED",
-    "UNIQUE_TARGET",     "UPDATES",      "KEEPS_PREVIOUS", "DATED",          "BACKDATES",      "HAS_RULES",
-    "TRANSACTIONAL_DDL", "CAN_TRUNCATE", "MIRRORED",       "READS_FILE",     "REWRITES_FILE",  "STATIC",
-    "DELETE_ERRORS",     "FOUND",        "WITHIN_FLOW",    "AGAINST_TARGET", "SELF_REFERENCE", NULL};
+static const char *const FACTS[] = {"CROSSES",
+                                    "STAGED",
+                                    "EMPTIES",
+                                    "SCOPED",
+                                    "DELETE_MISSING",
+                                    "KEYED",
+                                    "UNIQUE_TARGET",
+                                    "UPDATES",
+                                    "KEEPS_PREVIOUS",
+                                    "DATED",
+                                    "BACKDATES",
+                                    "HAS_RULES",
+                                    "TRANSACTIONAL_DDL",
+                                    "CAN_TRUNCATE",
+                                    "MIRRORED",
+                                    "READS_FILE",
+                                    "REWRITES_FILE",
+                                    "STATIC",
+                                    "DELETE_ERRORS",
+                                    "FOUND",
+                                    "WITHIN_FLOW",
+                                    "AGAINST_TARGET",
+                                    "SELF_REFERENCE",
+                                    "CAREFUL",
+                                    "LARGE_FLOW",
+                                    "CHANGES_ONLY",
+                                    NULL};
 static const char *const DESTINATIONS[] = {"target", "flow", "recycled", "mirror", "errors", NULL};
 
 #define BROKEN_RULES "broken"
@@ -83,6 +105,7 @@ Recipe *recipe_new(const Setting *setting, Subject *subject, const Module *modul
             return NULL;
     Recipe *recipe = ARENA_NEW(arena, Recipe);
     recipe->subject = subject;
+    recipe->careful = setting->careful;
     recipe->phases = phases_of(arena, module);
     recipe->options = options_new(arena, module, given, others, error);
     recipe->rendering = (Rendering){
@@ -140,6 +163,8 @@ void recipe_state_facts(Recipe *recipe)
     recipe->rendering.hook_data = subject;
     for (const char *const *fact = FACTS; *fact; fact++)
         recipe_set(recipe, *fact, false);
+    recipe_set(recipe, "CAREFUL", recipe->careful);
+    recipe_set(recipe, "CHANGES_ONLY", subject->changes_only);
     recipe_set(recipe, "CROSSES", subject->crosses);
     recipe_set(recipe, "STAGED", subject->staged);
     recipe_set(recipe, "HAS_RULES", subject->checks->len > 0);

@@ -14,7 +14,8 @@ struct Recipe {
     TaskPhase *phases;        /* of each of the module's tasks */
     GPtrArray *flow_checks;   /* of Recipe: what INCLUDE CKM_FLOW stands for */
     GPtrArray *static_checks; /* and CKM_STATIC; NULL where no task can ask for them */
-    bool intrinsic_only;      /* a check module that only supplies what the user's own lacks */
+    bool careful;
+    bool intrinsic_only; /* a check module that only supplies what the user's own lacks */
 };
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     const StepFacts *step; /* NULL where nothing will run */
     int64_t now;           /* µs from 1970, once the load has its turn */
     bool keep;             /* work tables outlive the step */
-    bool careful;          /* check every row before writing any */
+    bool careful; /* there is no second try: check every row before writing any, and leave the server as it is set */
 } Setting;
 
 /* `given` is the map of options, which may also hold those of `others` (of Module). Checks the names in `when`,

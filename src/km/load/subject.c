@@ -230,6 +230,14 @@ Field *subject_field(const Subject *subject, const char *name)
     return index < 0 ? NULL : subject->fields->pdata[index];
 }
 
+GPtrArray *subject_fields(const Subject *subject, const GPtrArray *columns)
+{
+    GPtrArray *fields = arena_list(subject->arena);
+    EACH(const Column, column, columns)
+        list_add(fields, subject_field(subject, column->name));
+    return fields;
+}
+
 Field *subject_role(const Subject *subject, ScdRole role)
 {
     EACH(Field, field, subject->fields)

@@ -87,6 +87,7 @@ typedef struct {
     bool marks_misfits; /* it has MISFITS_COLUMN */
     bool hopeful;       /* nothing is checked first: the statement fails if a row breaks a rule */
     bool empties;       /* the target's rows, or those in scope, go first */
+    bool starts_empty;  /* this step has just created it */
     bool recycles;      /* earlier rejects join the flow */
     bool checks_rules;  /* flow control is on */
 
@@ -115,6 +116,8 @@ const char *subject_checked_table(Subject *subject);
 /* NULL if there is none. */
 Field *subject_field(const Subject *subject, const char *name);
 Field *subject_role(const Subject *subject, ScdRole role);
+/* The Field of each of a list of Column. */
+GPtrArray *subject_fields(const Subject *subject, const GPtrArray *columns);
 /* The Field list of the update key or, failing that, of the primary key if the flow fills all of it; may be empty. */
 GPtrArray *subject_key(const Subject *subject);
 /* Whether the mapping gives each version's start, so that a flow may hold several versions of a key. */

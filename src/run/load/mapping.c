@@ -4,20 +4,18 @@
 #include "run/load/phases.h"
 
 /* Work tables are named while the mapping is planned, before any module has read its options. */
-static bool keeps_work_tables(const Document *mapping)
+static const Plan *plan(Setting *setting, const Document *mapping, GError **error)
 {
     g_autoptr(Problems) ignored = problems_new();
     const Node *components = node_get(mapping->root, "components");
-    EACH(const Node, component, components ? components->items : NULL)
-        if (!node_flag(node_get(component, "options"), "DELETE_TEMPORARY_OBJECTS", true, ignored))
-            return true;
-    return false;
-}
-
-static const Plan *plan(Setting *setting, const Document *mapping, GError **error)
-{
-    setting->keep = keeps_work_tables(mapping);
+    bool names_loader = false;
+    EACH(const Node, component, components ? components->items : NULL) {
+        setting->keep |= !node_flag(node_get(component, "options"), "DELETE_TEMPORARY_OBJECTS", true, ignored);
+        names_loader |= node_get(component, "lkm") != NULL;
+    }
     setting_name_work_tables(setting);
+    if (names_loader)
+        work_tables_make_lasting(setting->work);
     return plan_mapping(setting->arena, setting->compiler, mapping, setting->work, error);
 }
 
@@ -34,6 +32,17 @@ static const Plan *plan_in_turn(Step *step, Setting *setting, const Document *ma
     return changed ? plan(setting, mapping, error) : planned;
 }
 
+/* An earlier step with COMMIT: false has left one open, which a second try would lose. */
+static bool joins_transaction(Step *step, const Plan *planned)
+{
+    EACH(const Load, load, planned->loads) {
+        const Connection *connection = step_connection(step, load->target->schema->server, NULL);
+        if (connection && connection_in_transaction(connection))
+            return true;
+    }
+    return false;
+}
+
 bool mapping_run(Step *step, const Document *mapping, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(Snapshot) snapshot = snapshot_begin();
@@ -43,6 +52,8 @@ bool mapping_run(Step *step, const Document *mapping, GError **error)
         return false;
     /* History is dated once the load has its turn. */
     setting.now = setting_of_step(step).now;
+    bool joins = joins_transaction(step, planned);
+    setting.careful = joins;
     GPtrArray *prepared = arena_list(step->arena);
     GError *failure = NULL;
     Execution execution;
@@ -54,6 +65,8 @@ bool mapping_run(Step *step, const Document *mapping, GError **error)
         execution_init(&execution, &setting, step, NULL);
         phases_run(&execution, planned, prepared, NULL, NULL, &failure);
     }
+    if (failure && joins)
+        g_prefix_error(&failure, "what earlier steps left uncommitted was rolled back too: ");
     if (failure)
         g_propagate_error(error, failure);
     return !failure;

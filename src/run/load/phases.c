@@ -18,7 +18,7 @@ typedef struct {
     Recipe *last;
     Transaction *transaction;
     Tally tally;
-    bool filled, removed;
+    bool creates, filled, removed;
 } LoadRun;
 
 typedef struct {
@@ -67,8 +67,13 @@ static bool add_load(Run *run, const Load *load, GError **error)
     const Target *target = load->target;
     if (!add_stages(run, load, error))
         return false;
+    /* A plan shows what every later run will do. */
+    bool starts_empty = execution->step && !target->exists;
+    EACH(const LoadRun, earlier, run->loads)
+        starts_empty &= !target_is(earlier->load->target, target->schema, target->table);
     LoadRun *part = ARENA_NEW(execution->arena, LoadRun);
-    *part = (LoadRun){.load = load, .recipes = recipes_for_load(&execution->setting, load, error)};
+    *part = (LoadRun){.load = load, .recipes = recipes_for_load(&execution->setting, load, starts_empty, error)};
+    part->creates = starts_empty;
     if (!part->recipes)
         return false;
     part->last = part->recipes->pdata[part->recipes->len - 1];
@@ -321,15 +326,20 @@ bool phases_run(Execution *execution, const Plan *plan, GPtrArray *prepared, Sou
     bool loaded = prepare(&run, prepared, error) && begin(&run, error) && change_targets(&run, error);
     if (!execution->step)
         return clean_up(&run, loaded, error);
+    bool doubted = execution->doubted && !read && !g_cancellable_is_cancelled(execution->step->cancel);
     EACH(Transaction, transaction, run.transactions) {
         loaded = loaded && commit(&run, transaction, error);
         if (!loaded)
             execution_recover(execution, transaction->schema->server);
     }
-    execution->doubted &= !g_cancellable_is_cancelled(execution->step->cancel);
-    if (!execution->doubted && !read) {
+    if (!doubted && !read) {
         add_other_rejects(&run);
         listings_finish(execution, loaded);
     }
-    return clean_up(&run, loaded, error);
+    EACH(const LoadRun, part, doubted ? NULL : run.loads)
+        if (part->creates && !part->transaction->committed)
+            target_abandon(execution, part->load->target, prepared);
+    clean_up(&run, loaded, error);
+    execution->doubted = doubted;
+    return loaded;
 }

@@ -105,12 +105,18 @@ static const char *creation(Arena *arena, const Dialect *dialect, const Target *
     return arena_printf(arena, "create table %s (\n  %s)", table, arena_join(arena, items, ",\n  "));
 }
 
+static const char *identity_of(Arena *arena, const Target *target)
+{
+    const Schema *schema = target->schema;
+    return arena_printf(arena, "%s %s %s", schema->server->name, schema->name ? schema->name : "", target->table->name);
+}
+
 static bool change_target(Execution *execution, const Target *target, const Dialect *dialect, GPtrArray *done,
                           GError **error)
 {
     Arena *arena = execution->arena;
     const char *table = sql_table_name(arena, dialect, target->schema, target->table->name);
-    const char *identity = arena_printf(arena, "%s %s", target->schema->server->name, table);
+    const char *identity = identity_of(arena, target);
     bool creates = !target->exists && names_find(done, identity) < 0;
     if (creates && !run_statement(execution, target->schema, "Create target table",
                                   creation(arena, dialect, target, table), error))
@@ -139,6 +145,23 @@ bool target_prepare(Execution *execution, const Target *target, GPtrArray *done,
     return changed;
 }
 
+static void try_to_drop(Execution *execution, const Schema *schema, const char *name, const char *task)
+{
+    const Dialect *dialect = dialect_of(schema->server, NULL);
+    const char *arguments[] = {sql_table_name(execution->arena, dialect, schema, name), NULL};
+    g_autoptr(GError) refusal = NULL;
+    run_statement(execution, schema, task, dialect_fill(execution->arena, dialect, "load.statements.drop", arguments),
+                  &refusal);
+    live_catalog_forget(execution->step->compiler.catalog, schema, name);
+}
+
+void target_abandon(Execution *execution, const Target *target, const GPtrArray *done)
+{
+    bool is_copy = !target->place.file;
+    if (is_copy && target->schema->server->technology && names_find(done, identity_of(execution->arena, target)) >= 0)
+        try_to_drop(execution, target->schema, target->table->name, "Drop the empty target table");
+}
+
 static const char *owner_lock(Arena *arena, const char *owner)
 {
     return arena_printf(arena, "work %s", owner);
@@ -149,8 +172,7 @@ static bool clear_leftovers(Execution *execution, const Schema *schema, const ch
     Arena *arena = execution->arena;
     Catalog *catalog = execution->step->compiler.catalog;
     Connection *connection = step_connection(execution->step, schema->server, error);
-    const Dialect *dialect = connection ? dialect_of(schema->server, error) : NULL;
-    if (!dialect || !connection_lock(connection, owner_lock(arena, own), true, NULL, error))
+    if (!connection || !connection_lock(connection, owner_lock(arena, own), true, NULL, error))
         return false;
     const GPtrArray *names = catalog->names(catalog, schema, error);
     EACH(const char, name, names) {
@@ -159,12 +181,8 @@ static bool clear_leftovers(Execution *execution, const Schema *schema, const ch
         if (owner && !g_str_equal(owner, own) &&
             !connection_lock(connection, owner_lock(arena, owner), false, &is_dead, error))
             return false;
-        const char *arguments[] = {sql_table_name(arena, dialect, schema, name), NULL};
-        /* Another user's table may not be this one's to drop. */
-        g_autoptr(GError) refusal = NULL;
         if (is_dead)
-            run_statement(execution, schema, "Drop a work table that was left behind",
-                          dialect_fill(arena, dialect, "load.statements.drop", arguments), &refusal);
+            try_to_drop(execution, schema, name, "Drop a work table that was left behind");
     }
     return names != NULL;
 }

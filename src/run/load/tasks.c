@@ -3,6 +3,9 @@
 #include "run/task.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum { LARGE_FLOW_ROWS = 10000, PASSES_PAST_LIMIT = 10 };
 
 bool run_statement(Execution *execution, const Schema *schema, const char *name, const char *sql, GError **error)
 {
@@ -48,6 +51,13 @@ static void count_rows(Tally *tally, TaskCounter counter, int64_t rows)
     tally->flow_counted |= counter == COUNTER_FLOW;
 }
 
+static bool may_work_carefully(const Recipe *recipe, const GError *failure)
+{
+    const Dialect *dialect = recipe->subject->dialect;
+    const char *symptom = dialect ? dialect_text(dialect, "load.untune_on") : NULL;
+    return !recipe->careful && (recipe->subject->hopeful || (symptom && strstr(failure->message, symptom)));
+}
+
 /* `counted` takes what the task's counter counts. */
 static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *definition, Check *check, Tally *tally,
                     Tally *counted, GError **error)
@@ -63,7 +73,7 @@ static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *defi
     bool done = task->into          ? run_bulk(execution, recipe, task, tally, &rows, error)
                 : gives_count(task) ? read_count(execution, task, &rows, error)
                                     : task_run(execution->step, task, NULL, &rows, error);
-    execution->doubted |= !done && recipe->subject->hopeful;
+    execution->doubted |= !done && may_work_carefully(recipe, *error);
     count_rows(counted, definition->counter, rows);
     for (TaskCounter counter = COUNTER_INSERT; counter < COUNTER_FLOW; counter++)
         count_rows(counted, counter, task->reported[counter]);
@@ -119,6 +129,7 @@ static bool check_until_clean(Execution *execution, const GPtrArray *recipes, bo
 {
     const Subject *subject = ((const Recipe *)recipes->pdata[0])->subject;
     Tally found;
+    int passes_past_limit = 0;
     do {
         found = (Tally){0};
         EACH(Recipe, checker, recipes) {
@@ -134,7 +145,8 @@ static bool check_until_clean(Execution *execution, const GPtrArray *recipes, bo
             tally->violations += found.counts.rejected;
             tally->counts.deleted += found.counts.deleted;
         }
-    } while (found.counts.deleted > 0 && arm_cascades(subject));
+        passes_past_limit += subject->query && !tally_is_within_limit(execution, subject->target, tally, false, NULL);
+    } while (found.counts.deleted > 0 && passes_past_limit < PASSES_PAST_LIMIT && arm_cascades(subject));
     return true;
 }
 
@@ -187,6 +199,8 @@ bool run_phase(Execution *execution, Recipe *recipe, TaskPhase phase, Tally *tal
 {
     GError *failure = NULL;
     EACH(const ModuleTask, task, recipe->rendering.module->tasks) {
+        if (tally->flow_rows >= LARGE_FLOW_ROWS)
+            recipe_set(recipe, "LARGE_FLOW", true);
         if (recipe->phases[task_index] == phase)
             run_own_task(execution, recipe, task, tally, &failure);
         if (!goes_on(phase, &failure, error))
