@@ -1,7 +1,8 @@
 """Mappings over the orders table s and four dimensions, each beside the query that an expert would write."""
 
 DIMENSIONS = {
-    "customers": "select distinct customer_id, 'Customer ' || customer_id as customer, customer_id % 25 as region_id from s",
+    "customers": "select distinct customer_id, 'Customer ' || customer_id as customer,"
+                 " customer_id % 25 as region_id from s",
     "regions": "select distinct customer_id % 25 as region_id, 'Region ' || customer_id % 25 as region from s",
     "clerks": "select distinct clerk, length(clerk) as grade from s",
     "days": "select distinct order_date, cast(extract(year from order_date) as integer) as year from s",

@@ -25,7 +25,8 @@ READERS = {"int": int, "text": str, "decimal": Decimal, "date": date.fromisoform
 
 def draw_tables(draw):
     def row(key):
-        return [key] + [None if draw.random() < 0.2 else draw.choice(VALUES[kind]) for kind in list(COLUMNS.values())[1:]]
+        kinds = list(COLUMNS.values())[1:]
+        return [key] + [None if draw.random() < 0.2 else draw.choice(VALUES[kind]) for kind in kinds]
     repeating = [row(draw.choice([None, 1, 2, 3])) for _ in range(7)]
     return {"keyed": (COLUMNS, [row(key) for key in range(6)]), "loose": (COLUMNS, repeating + repeating[:2])}
 
@@ -35,14 +36,14 @@ def create_tables(project, tables):
     for name, (columns, rows) in tables.items():
         definition = ", ".join(f"{column} {TYPES[kind]}" for column, kind in columns.items())
         key = ", primary key (id)" * (name == "keyed")
-        values = ", ".join("(" + ", ".join(literal_text(value).removeprefix("date ") for value in row) + ")" for row in rows)
+        values = ", ".join(f"({', '.join(map(literal_text, row))})" for row in rows).replace("date '", "'")
         for schema in ENGINES:
             project.sql(schema, f"create table {name} ({definition}{key}); insert into {name} values {values}")
         lines = [",".join("" if value is None else f'"{value}"' for value in row) for row in rows]
         project.write(f"{name}.csv", "\n".join([",".join(columns), *lines, ""]))
     typed = {column: TYPES[kind] for column, kind in COLUMNS.items()}
-    project.write("models/files.yaml",
-                  {"schema": "files", "datastores": {name: {"file": f"{name}.csv", "columns": typed} for name in tables}})
+    datastores = {name: {"file": f"{name}.csv", "columns": typed} for name in tables}
+    project.write("models/files.yaml", {"schema": "files", "datastores": datastores})
 
 
 def add_target(flow, stream, table):
@@ -79,7 +80,8 @@ def write_flows(project, draw, tables):
 
 
 def read_tables(project, schema, tables):
-    text = project.weir("sql", schema, ";".join(f"select * from {table}" for table in tables), "--format", "json").stdout
+    queries = ";".join(f"select * from {table}" for table in tables)
+    text = project.weir("sql", schema, queries, "--format", "json").stdout if tables else ""
     for table in tables:
         rows, end = json.JSONDecoder(parse_float=str, parse_int=str).raw_decode(text := text.lstrip())
         text = text[end:]

@@ -154,7 +154,8 @@ class Flow:
             return None
         left, right, condition = pair
         matches = [[b for b in right.rows if condition.value(a | b)] for a in left.rows]
-        multiple = self.random.choice(["all", "first", "last", "nth"] + ["error"] * 4 * all(len(m) < 2 for m in matches))
+        single = all(len(found) < 2 for found in matches)
+        multiple = self.random.choice(["all", "first", "last", "nth"] + ["error"] * 4 * single)
         component = {"lookup": [left.name, right.name], "condition": condition.text, "multiple": multiple}
         if multiple in ("first", "last", "nth"):
             order, skipped = self.terms(right).total_order(), int(multiple == "nth")
@@ -240,7 +241,7 @@ class Flow:
     def split(self, stream):
         first, second = self.terms(stream).condition(), self.terms(stream).condition()
         name = self.add({"split": stream.name, "branches": {"a": first.text, "b": second.text, "rest": "remainder"}})
-        tests = {"a": first.value, "b": second.value, "rest": lambda row: not first.value(row) and not second.value(row)}
+        tests = {"a": first.value, "b": second.value, "rest": lambda row: not (first.value(row) or second.value(row))}
         branches = [Stream(f"{name}.{branch}", stream.columns, list(filter(test, stream.rows)))
                     for branch, test in tests.items()]
         self.streams += branches

@@ -110,7 +110,8 @@ class Terms:
         kind, chance = self.kind(), self.random.random()
         if depth and chance < 0.25:
             word, function = self.random.choice([("and", both), ("or", either), ("or", either)])
-            return lenient(f"({{}} {word} {{}})", "bool", function, self.condition(depth - 1), self.condition(depth - 1))
+            parts = self.condition(depth - 1), self.condition(depth - 1)
+            return lenient(f"({{}} {word} {{}})", "bool", function, *parts)
         if depth and chance < 0.32:
             return strict("(not {})", "bool", operator.not_, self.condition(depth - 1))
         if chance < 0.45:
@@ -124,7 +125,8 @@ class Terms:
 
     def total_order(self):
         """ORDER BY over all columns, so that rows which tie are equal: a list of (name, descending)."""
-        return [(name, self.random.random() < 0.4) for name in self.random.sample(list(self.columns), len(self.columns))]
+        names = self.random.sample(list(self.columns), len(self.columns))
+        return [(name, self.random.random() < 0.4) for name in names]
 
 
 def order_text(order):
