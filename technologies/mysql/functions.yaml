@@ -94,8 +94,8 @@ windows:
   groups: false
   no_order: ORDER BY NULL
   # MariaDB lets two windows share one sort if a third fits both, and then gives wrong values. With this in front of
-  # every partition, no window fits another.
-  first_key: rand() < 2
+  # every partition, none fits another: {0} is a number above 1 that differs where the keys do.
+  first_key: rand() < {0}
 
 masks:
   letter: "{0}"

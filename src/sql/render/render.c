@@ -81,11 +81,9 @@ const char *render_order_by(Renderer *renderer, const Expr *expr)
                           : "";
 }
 
-static const char *render_partition(Renderer *renderer, const Expr *window)
+static const char *render_partition(Renderer *renderer, const Expr *window, const char *order)
 {
     GPtrArray *keys = arena_list(renderer->arena);
-    if (dialect_has(renderer->dialect, "windows.first_key"))
-        list_add(keys, dialect_text(renderer->dialect, "windows.first_key"));
     EACH(const Expr, key, window->args) {
         if (key_index == 0 || key->kind == EXPR_ORDER || is_constant(key))
             continue;
@@ -94,6 +92,11 @@ static const char *render_partition(Renderer *renderer, const Expr *window)
             return NULL;
         list_add(keys, sql_groupable(renderer->arena, renderer->dialect, sql, key->type));
     }
+    const char *spelled = arena_printf(renderer->arena, "%s%s", arena_join(renderer->arena, keys, ", "), order);
+    const char *mark[] = {arena_printf(renderer->arena, "%u", g_str_hash(spelled) | 2), NULL};
+    const char *first = dialect_fill(renderer->arena, renderer->dialect, "windows.first_key", mark);
+    if (first)
+        g_ptr_array_insert(keys, 0, (void *)first);
     return keys->len > 0 ? arena_printf(renderer->arena, " PARTITION BY %s", arena_join(renderer->arena, keys, ", "))
                          : "";
 }
@@ -109,9 +112,9 @@ static const char *render_window(Renderer *renderer, const Expr *window)
         return render_refuse(renderer, window, frame->sql);
     if (function && (call->distinct || function->is_ordered) && !dialect_has(dialect, "windows.any_aggregate"))
         return render_refuse(renderer, window, arena_printf(renderer->arena, "this %s over a window", call->name));
-    const char *partition = render_partition(renderer, window);
-    const char *order = partition ? render_order_by(renderer, window) : NULL;
-    if (!order)
+    const char *order = render_order_by(renderer, window);
+    const char *partition = order ? render_partition(renderer, window, order) : NULL;
+    if (!partition)
         return NULL;
     if (!*order && function && function->ignores_frame && dialect_has(dialect, "windows.no_order"))
         order = arena_printf(renderer->arena, " %s", dialect_text(dialect, "windows.no_order"));

@@ -137,7 +137,7 @@ static void test_renders(void)
         {"mysql", "timestampdiff(DAY, d, e.ts)", "timestampdiff(DAY, t.d, t.ts)"},
         {"mysql", "group_concat(s separator '#who')", "group_concat(t.s separator 'a\\\\''b')"},
         {"mysql", "rank() over (partition by -1 order by 'a' desc)",
-         "(rank() OVER (PARTITION BY rand() < 2 ORDER BY NULL))"},
+         "(rank() OVER (PARTITION BY rand() < 5383 ORDER BY NULL))"},
         {"sqlite", "sysdate", "'1970-01-02 00:00:00.000001'"},
         {"duckdb", "count(distinct s) filter (where flag)", "count(DISTINCT (CASE WHEN t.flag THEN t.s END))"},
         {"duckdb", "max(i) over (partition by s order by d desc rows 2 preceding)",
