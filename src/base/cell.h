@@ -3,6 +3,12 @@
 
 #include "base/convert.h"
 
+/* An integer, or a decimal that is held as one. */
+static inline bool type_is_scaled(Type type)
+{
+    return type_is_integer(type) || (type.kind == TYPE_DECIMAL && type_layout(type) != LAYOUT_TEXT);
+}
+
 /* Stores `text`, which must last as long as the batch's rows, in the column's type or else as a misfit. */
 static inline void batch_store_text(Batch *batch, guint column, size_t row, Text text)
 {

@@ -270,16 +270,11 @@ static void decode_values(const Decoding *decoding, Vector *out)
     }
 }
 
-static bool is_scaled_integer(Type type)
-{
-    return type_is_integer(type) || (type.kind == TYPE_DECIMAL && type_layout(type) != LAYOUT_TEXT);
-}
-
 /* Whether values of `from` need at most a check of their range to be values of `to`. */
 static bool is_direct(Type from, Type to)
 {
-    if (is_scaled_integer(from))
-        return is_scaled_integer(to) && from.scale == to.scale;
+    if (type_is_scaled(from))
+        return type_is_scaled(to) && from.scale == to.scale;
     if (to.kind == TYPE_TEXT && !to.size && from.kind == TYPE_JSON)
         return true;
     return from.kind == to.kind && !to.size && !to.coarse;

@@ -84,6 +84,7 @@ def test_delete(project):
     project.weir("tool", "OdiFileDelete", "-FILE=in/*.log", "-TODATE=1970/01/02")
     assert set(tree(project, "in")) == {"new.log", "sub/old.log"}
     assert "the project is in it" in refused(project, "OdiFileDelete", "-DIR=in/..")
+    assert "the project is in it" in refused(project, "OdiFileMove", "-FILE=../*", "-RECURSE=YES", "-TODIR=out")
     project.weir("tool", "OdiFileDelete", "-DIR=in")
     assert not (project.folder / "in").exists() and tree(project, "kept") == {"a": b"a"}
     refused(project, "OdiFileDelete", "-DIR=in")

@@ -33,11 +33,6 @@ Type lite_type_holding(unsigned classes)
     return TYPE_OF(classes && !(classes & (1U << SQLITE_TEXT | 1U << SQLITE_BLOB)) ? TYPE_DOUBLE : TYPE_TEXT);
 }
 
-static bool is_scaled(Type type)
-{
-    return type_is_integer(type) || (type.kind == TYPE_DECIMAL && type_layout(type) != LAYOUT_TEXT);
-}
-
 static Text text_of(Batch *batch, TypeKind kind, void *value, GString *scratch)
 {
     uint64_t valid = 1;
@@ -54,14 +49,14 @@ static void read_integer(Batch *batch, guint column, size_t row, int64_t integer
         VECTOR_AT(vector, bool, row) = integer;
     else if (vector->type.kind == TYPE_DOUBLE && integer >= -LARGEST_EXACT_INTEGER && integer <= LARGEST_EXACT_INTEGER)
         VECTOR_AT(vector, double, row) = (double)integer;
-    else if (!is_scaled(vector->type) || number_from_scaled(vector, row, integer, 0, false))
+    else if (!type_is_scaled(vector->type) || number_from_scaled(vector, row, integer, 0, false))
         batch_store_text(batch, column, row, text_of(batch, TYPE_BIGINT, &integer, scratch));
 }
 
 /* The usual case: it is the double that is nearest to a number of the column's scale. */
 static bool read_nearest(Vector *vector, size_t row, double real)
 {
-    if (!is_scaled(vector->type) || vector->type.scale > LITE_EXACT_DIGITS)
+    if (!type_is_scaled(vector->type) || vector->type.scale > LITE_EXACT_DIGITS)
         return false;
     double unit = (double)POWERS_OF_TEN[vector->type.scale];
     double scaled = nearbyint(real * unit);

@@ -30,5 +30,3 @@ bool make_folder(const char *path, GError **error);
  * since it was selected stays, and is an error. */
 bool entries_remove(const GPtrArray *entries, bool if_unchanged, GError **error);
 bool remove_if_empty(const char *folder, GError **error);
-/* Fails for a -DIR that holds the project, as where a variable in the path was empty. */
-bool check_spares_project(const ToolCall *call, GError **error);

@@ -35,18 +35,6 @@ bool entries_remove(const GPtrArray *entries, bool if_unchanged, GError **error)
     return true;
 }
 
-bool check_spares_project(const ToolCall *call, GError **error)
-{
-    const char *given = tool_given(call, "DIR");
-    const char *folder = given ? tool_path(call, given, error) : NULL;
-    if (!folder)
-        return !given;
-    if (!path_is_within(project_folder(call->compiler->project), folder))
-        return true;
-    fail(error, "%s does not take %s, because the project is in it", call->tool->name, folder);
-    return error_hint(error, "name the files with -FILE");
-}
-
 /* In seconds from 1970. A date alone starts or ends with its day, whichever includes it. */
 static bool read_bound(const ToolCall *call, const char *name, bool is_end, int64_t *bound, GError **error)
 {
@@ -68,7 +56,7 @@ static bool run_delete(ToolCall *call, GError **error)
     Selection selection;
     call->host->let_go(call);
     if (!read_bound(call, "FROMDATE", false, &first, error) || !read_bound(call, "TODATE", true, &last, error) ||
-        !check_spares_project(call, error) || !selection_of(call, &selection, error))
+        !selection_to_remove(call, &selection, error))
         return false;
     /* Clearing out old files leaves the folders. */
     bool is_dated = first != INT64_MIN || last != INT64_MAX;

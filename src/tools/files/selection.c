@@ -169,7 +169,17 @@ bool selection_fill(Arena *arena, Selection *selection, GCancellable *cancel, GE
     return true;
 }
 
-bool selection_of(ToolCall *call, Selection *selection, GError **error)
+static bool check_spares_project(const ToolCall *call, const Selection *selection, GError **error)
+{
+    const char *project = project_folder(call->compiler->project);
+    bool holds_project = path_is_within(project, selection->folder);
+    bool is_above = holds_project && !path_is_within(selection->folder, project);
+    if (selection->mask ? !is_above || !(selection->recurse || g_str_equal(selection->folder, "/")) : !holds_project)
+        return true;
+    return fail(error, "%s keeps out of %s, because the project is in it", call->tool->name, selection->folder);
+}
+
+static bool select_files(ToolCall *call, Selection *selection, bool removes, GError **error)
 {
     const char *file = tool_given(call, "FILE");
     const char *folder = tool_given(call, "DIR");
@@ -186,13 +196,24 @@ bool selection_of(ToolCall *call, Selection *selection, GError **error)
         .case_sensitive = tool_flag(call, "CASESENS", false),
         .skips_missing = !must_find,
     };
-    if (!selection_fill(call->arena, selection, call->cancel, error))
+    if ((removes && !check_spares_project(call, selection, error)) ||
+        !selection_fill(call->arena, selection, call->cancel, error))
         return false;
     if (!file || !must_find || selection->entries->len > 0)
         return true;
     fail(error, "no file matches %s", path);
     return error_hint(error, g_file_test(path, G_FILE_TEST_IS_DIR) ? "that is a folder: name it with -DIR"
                                                                    : "add -NOFILE_ERROR=NO if there may be none");
+}
+
+bool selection_of(ToolCall *call, Selection *selection, GError **error)
+{
+    return select_files(call, selection, false, error);
+}
+
+bool selection_to_remove(ToolCall *call, Selection *selection, GError **error)
+{
+    return select_files(call, selection, true, error);
 }
 
 void selection_exclude(Selection *selection, const char *path)

@@ -55,5 +55,8 @@ typedef struct {
 bool selection_fill(Arena *arena, Selection *selection, GCancellable *cancel, GError **error);
 /* By -FILE or -DIR. Finding no file or folder is an error, unless -NOFILE_ERROR=NO. */
 bool selection_of(ToolCall *call, Selection *selection, GError **error);
+/* The same for files that are to go. It refuses to sweep a folder that holds the project, as where a variable in the
+ * path was empty. */
+bool selection_to_remove(ToolCall *call, Selection *selection, GError **error);
 /* Leaves out the file at `path`, so that a tool does not take its own result. */
 void selection_exclude(Selection *selection, const char *path);

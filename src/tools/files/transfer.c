@@ -152,8 +152,7 @@ static bool run_move(ToolCall *call, GError **error)
 {
     Selection selection;
     call->host->let_go(call);
-    return check_spares_project(call, error) && selection_of(call, &selection, error) &&
-           files_transfer(call, &selection, true, error);
+    return selection_to_remove(call, &selection, error) && files_transfer(call, &selection, true, error);
 }
 
 static const ToolParameter parameters[] = {SELECTION_PARAMETERS, TARGET_PARAMETERS, {.name = "TODIR"}, {0}};
