@@ -255,6 +255,11 @@ bool connection_rollback(Connection *connection, GError **error)
     return worked;
 }
 
+const char *connection_pending_file(Connection *connection, const char **draft)
+{
+    return connection->driver->pending_file ? connection->driver->pending_file(connection, draft) : NULL;
+}
+
 bool connection_in_transaction(const Connection *connection)
 {
     return connection->in_transaction;

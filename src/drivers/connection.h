@@ -64,6 +64,8 @@ bool connection_commit(Connection *connection, GError **error);
 /* Works even after a cancel. */
 bool connection_rollback(Connection *connection, GError **error);
 bool connection_in_transaction(const Connection *connection);
+/* One of the files that the commit will replace, and the *draft that it will rename to it; NULL if none is known. */
+const char *connection_pending_file(Connection *connection, const char **draft);
 
 /* A named lock that every session of every process respects, and that goes with its holder. Outlives transactions.
  * With `wait` false it sets *taken instead of waiting. `taken` may be NULL when waiting. */

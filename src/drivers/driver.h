@@ -41,6 +41,9 @@ struct Driver {
     /* Optional, and without a round trip: false if the server has hung up on a connection that lay idle. */
     bool (*alive)(Connection *connection);
 
+    /* Optional. */
+    const char *(*pending_file)(Connection *connection, const char **draft);
+
     /* Servers with SQL. */
     bool (*execute)(Connection *connection, const char *sql, int64_t *rows, GError **error);
     Source *(*query)(Connection *connection, const QueryRequest *request, GError **error);

@@ -12,6 +12,7 @@ typedef struct StepFacts {
     const char *session_name;
     const char *scenario_version; /* or NULL */
     int64_t session_began;
+    int64_t run_began; /* later, after a restart */
     int number;
     const char *name;
     const char *kind;

@@ -172,8 +172,12 @@ SessionRecord *repository_session(Repository *repository, Arena *arena, int64_t 
 bool repository_purge(Repository *repository, const GPtrArray *sessions, int64_t *count, GError **error)
 {
     database_begin(repository, TO_WRITE);
-    EACH(const SessionRecord, session, sessions) {
-        if (!database_run(repository, "delete from sessions where id = $1 and status <> 'running'", "l", session->id))
+    for (guint i = sessions->len; i-- > 0;) {
+        const SessionRecord *session = sessions->pdata[i];
+        if (!database_run(repository,
+                          "delete from sessions where id = $1 and status <> 'running' and not exists"
+                          " (select 1 from sessions p where p.id = $2 and p.status in ('running', 'error'))",
+                          "ll", session->id, session->parent))
             continue;
         database_run(repository, "delete from steps where session = $1", "l", session->id);
         database_run(repository, "delete from tasks where session = $1", "l", session->id);

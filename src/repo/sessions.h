@@ -51,7 +51,8 @@ typedef struct {
 GPtrArray *repository_sessions(Repository *repository, Arena *arena, const SessionFilter *filter, GError **error);
 /* One of them; `id` 0 is the latest without a parent. */
 SessionRecord *repository_session(Repository *repository, Arena *arena, int64_t id, GError **error);
-/* Deletes those of `sessions` that are not running, and adds their number to *count. */
+/* Deletes `sessions`, which has the latest first, and adds their number to *count. One that is running stays, as does
+ * the child of one that is running or may be restarted. */
 bool repository_purge(Repository *repository, const GPtrArray *sessions, int64_t *count, GError **error);
 
 bool repository_request_stop(Repository *repository, int64_t session, StopRequest request, GError **error);

@@ -96,15 +96,12 @@ static FILE *temporary_file(GError **error)
     return fdopen(descriptor, "w+");
 }
 
-static bool spool(BoundRows *rows, GError **error)
+static bool spool(void *data, Source *source, GError **error)
 {
+    BoundRows *rows = data;
     Arena *arena = rows->step->arena;
-    g_auto(SchemaUse) use = {0};
-    if (!schema_enter(&use, rows->step, rows->task->source_schema, error))
-        return false;
-    g_autoptr(Source) source = connection_query(use.connection, &(QueryRequest){.sql = rows->task->source_sql}, error);
-    if (!source)
-        return false;
+    if (rows->cells->len)
+        return fail(error, "a source has one query");
     EACH(const Column, column, source->columns) {
         Cell *cell = ARENA_NEW(arena, Cell);
         cell->column = (Column){.name = arena_strdup(arena, column->name), .type = column->type};
@@ -126,7 +123,9 @@ BoundRows *bound_rows_read(Step *step, const Task *task, GError **error)
                         .cells = arena_list(step->arena),
                         .by_name = name_map(step->arena)};
     rows->environment.variable = read_variable;
-    return rows->file && spool(rows, error) ? g_steal_pointer(&rows) : NULL;
+    return rows->file && statements_query(step, task->source_schema, task->source_sql, spool, rows, error)
+               ? g_steal_pointer(&rows)
+               : NULL;
 }
 
 void bound_rows_free(BoundRows *rows)

@@ -85,7 +85,7 @@ static const char *restart_part(Procedure *procedure, const Task *task)
     unsigned kinds = task_kinds(procedure->step->arena, task);
     procedure->has_temporaries |= (kinds & STATEMENT_TEMPORARY) != 0;
     bool repeats = module->kind != MODULE_PROCEDURE || module->transaction || procedure->has_temporaries ||
-                   task->definition->always || kinds == STATEMENT_SETTING || tool_starts_session(task);
+                   task->definition->always || kinds == STATEMENT_SETTING || tool_minds_children(task);
     return repeats ? NULL : part_name(procedure, task->definition);
 }
 

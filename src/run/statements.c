@@ -1,6 +1,8 @@
 #include "run/statements.h"
 
-#include "sql/dialect.h"
+#include "run/native_sql.h"
+#include "run/session/control.h"
+#include "sql/script.h"
 
 #include <string.h>
 
@@ -112,4 +114,25 @@ void schema_leave(SchemaUse *use)
     if (use->restore && !connection_execute(use->connection, use->restore, NULL, NULL))
         step_taint_connection(use->step, connection_server(use->connection));
     use->restore = NULL;
+}
+
+bool statements_query(Step *step, const Schema *schema, const char *sql, SourceReader read, void *data, GError **error)
+{
+    if (!schema->server->technology)
+        return native_sql_run(&(NativeRun){&step->compiler, step_pool(step), step->cancel, read, data}, schema, sql,
+                              error);
+    g_auto(SchemaUse) use = {0};
+    if (!schema_enter(&use, step, schema, error))
+        return false;
+    const GPtrArray *statements = script_statements(step->arena, dialect_of(schema->server, NULL), sql);
+    if (statements->len > 1)
+        step_taint_connection(step, schema->server);
+    for (guint i = 0; i + 1 < statements->len; i++)
+        if (!statement_run(use.connection, statements->pdata[i], &(int64_t){0}, error))
+            return false;
+    if (!statements->len)
+        return true;
+    g_autoptr(Source) source =
+        connection_query(use.connection, &(QueryRequest){.sql = statements->pdata[statements->len - 1]}, error);
+    return source && read(data, source, error);
 }

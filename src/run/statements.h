@@ -1,7 +1,7 @@
 /* Statements as users and modules write them, on a step's connection. */
 #pragma once
 
-#include "run/step.h"
+#include "run/mapping.h"
 
 /* Bits, so that a task's statements add up to one set. */
 typedef enum {
@@ -21,6 +21,9 @@ unsigned statement_kinds(const GPtrArray *statements);
 
 /* Adds the rows that it changed to *rows. A plain BEGIN, COMMIT or ROLLBACK goes through connection.h. */
 bool statement_run(Connection *connection, const char *sql, int64_t *rows, GError **error);
+
+/* Hands `read` the result of the last statement of `sql`. On a schema of files, its datastores are tables. */
+bool statements_query(Step *step, const Schema *schema, const char *sql, SourceReader read, void *data, GError **error);
 
 /* Makes a schema the default for unqualified names until schema_leave(). */
 typedef struct {

@@ -61,6 +61,8 @@ bool tool_run(Step *step, const Task *task, const Environment *environment, int6
                      .host_data = step};
     if (!tool_parse(&call, task->tool, task->parameters, environment, error))
         return false;
+    if (call.tool->minds_children)
+        step_repeat_on_restart(step);
     step_set_only_waits(step, call.tool->only_waits);
     bool done = call.tool->run(&call, error);
     step_set_only_waits(step, false);
@@ -85,16 +87,11 @@ const char *tool_command_text(Arena *arena, const Task *task)
     return template_unprotect(arena, arena_join(arena, parts, "\n  -"));
 }
 
-static bool starts_session(const char *command)
+bool tool_minds_children(const Task *task)
 {
-    g_autofree char *name = g_strndup(command, strcspn(command, " \t\r\n"));
-    const Tool *tool = tool_find(name, NOWHERE, NULL);
-    return tool && tool->takes_variables;
-}
-
-bool tool_starts_session(const Task *task)
-{
-    return task->tool && starts_session(task->tool);
+    g_autofree char *name = task->tool ? g_strndup(task->tool, strcspn(task->tool, " \t\r\n")) : NULL;
+    const Tool *tool = name ? tool_find(name, NOWHERE, NULL) : NULL;
+    return tool && tool->minds_children;
 }
 
 const char *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems)

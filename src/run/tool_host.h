@@ -12,8 +12,8 @@ bool tool_run_alone(Step *step, const Node *command, const Node *parameters, GEr
 
 /* The command and its parameters, as the log shows them. */
 const char *tool_command_text(Arena *arena, const Task *task);
-/* Whether it is OdiStartScen, which looks after its own restart. */
-bool tool_starts_session(const Task *task);
+/* As Tool.minds_children; false for a task without a tool. */
+bool tool_minds_children(const Task *task);
 /* Adds the mistakes in a command, and in its `parameters` (a map, or NULL), that show without running it. Gives the
  * name of the scenario that it starts, if that is known; else NULL. */
 const char *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems);

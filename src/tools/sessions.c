@@ -44,6 +44,7 @@ const Tool tool_start_scenario = {
             {.name = "KEYWORDS"},
             {0}},
     .takes_variables = true,
+    .minds_children = true,
     .run = start_scenario,
 };
 
@@ -59,6 +60,15 @@ static bool shares_keyword(const char *wanted, const char *keywords)
     return !*sought;
 }
 
+/* It is of an attempt that has been repeated since, or of an earlier run whose step this run has not reached. */
+static bool is_outdated(const ToolCall *call, const SessionRecord *child)
+{
+    if (child->status == STATUS_RUNNING)
+        return false;
+    return !child->origin || (child->parent == call->step->session && child->ended < call->step->run_began &&
+                              child->status == STATUS_ERROR);
+}
+
 static GPtrArray *find_children(const ToolCall *call, Arena *arena, const char *status, GError **error)
 {
     SessionFilter filter = {.parent = tool_integer(call, "PARENT_SESS_NO", call->step->session),
@@ -67,9 +77,7 @@ static GPtrArray *find_children(const ToolCall *call, Arena *arena, const char *
     GPtrArray *children = repository_sessions(call->repository, arena, &filter, error);
     for (guint i = list_length(children); i-- > 0;) {
         const SessionRecord *child = children->pdata[i];
-        /* One without an origin was started by an attempt that has been repeated since. */
-        if (!shares_keyword(tool_text(call, "SESSION_KEYWORDS", ""), child->keywords) ||
-            (!child->origin && child->status != STATUS_RUNNING))
+        if (!shares_keyword(tool_text(call, "SESSION_KEYWORDS", ""), child->keywords) || is_outdated(call, child))
             g_ptr_array_remove_index(children, i);
     }
     return children;
@@ -120,6 +128,7 @@ const Tool tool_wait_for_children = {
                                           {.name = "MAX_CHILD_ERROR"},
                                           {0}},
     .only_waits = true,
+    .minds_children = true,
     .run = wait_for_children,
 };
 

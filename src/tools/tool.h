@@ -31,6 +31,7 @@ typedef struct {
     const ToolParameter *parameters; /* ends with one that has no name */
     bool takes_variables;            /* any other parameter gives a variable its value */
     bool only_waits;                 /* so `weir stop` need not let it finish */
+    bool minds_children;             /* a restart runs it again, since they may have failed after it */
     bool (*run)(ToolCall *call, GError **error);
 } Tool;
 

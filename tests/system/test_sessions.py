@@ -45,7 +45,9 @@ def test_a_kill_between_any_commit_and_its_log_repeats_nothing(new_project, engi
     project.write("procedures/note.yaml", {"schema": "dw", "tasks": [{"sql": "insert into t values (:i)"}]})
     project.write("procedures/both.yaml", {
         "schema": "dw", "transaction": True, "tasks": [{"sql": f"insert into t values ({n})"} for n in (2, 3)]})
-    project.write("packages/p.yaml", {"steps": {"a": "add", "b": {"increment": "i"}, "c": "note", "d": "both"}})
+    project.write("mappings/export.yaml", json.dumps(APPEND).replace("dw.t", "files.out"))
+    project.write("packages/p.yaml", {"steps": {
+        "a": "add", "file": "export", "b": {"increment": "i"}, "c": "note", "d": "both"}})
     project.sql("dw", "create table s (n integer); insert into s values (1); create table t (n integer)")
     project.run("p")
     with repository(project) as log:
@@ -60,12 +62,14 @@ def test_a_kill_between_any_commit_and_its_log_repeats_nothing(new_project, engi
                                 when (select writes from fuse) = 0 begin select raise(abort, 'power cut'); end""")
         for writes in range(1, 100):
             project.sql("dw", "delete from t")
+            exported = project.write("out.csv", "n\n")
             log.execute("update fuse set writes = ?", (writes,))
             if project.weir("run", "p", status=None).returncode == 0:
                 break
             log.execute("update fuse set writes = -1")
             project.weir("restart")
             assert project.sql("dw", "select n from t order by n") == [["1"], ["2"], ["3"], ["11"]], writes
+            assert exported.read_text() == "n\n1\n"
     assert writes > 8
     assert not has_work_tables(project)
 
@@ -112,6 +116,20 @@ def test_a_stop_runs_nothing_further(new_project, how, ended):
     project.write("go", "")
     project.weir("restart")
     assert sorted(path.stem for path in project.folder.glob("*.ended")) == ["b", "first", "second"]
+
+
+def test_loads_that_wait_for_the_commit_are_repeated_after_a_rollback(new_project, engine):
+    project = new_project(dw=engine)
+    project.write("mappings/add.yaml", json.dumps(APPEND).replace('"from"', '"options": {"COMMIT": false}, "from"'))
+    project.write("procedures/note.yaml", {"schema": "dw", "tasks": [{"sql": "insert into t select count(*) from t"}]})
+    project.write("packages/p.yaml", {"steps": {
+        "a": "add", "b": "add", "c": "note", "gate": {"tool": "OdiFileDelete -FILE=go"}}})
+    project.sql("dw", "create table s (n integer); insert into s values (1); create table t (n integer)")
+    project.run("p", status=1)
+    assert project.sql("dw", "select n from t") == []
+    project.write("go", "")
+    project.weir("restart")
+    assert project.sql("dw", "select n from t order by n") == [["1"], ["1"], ["2"]]
 
 
 def test_a_timeout_interrupts_a_statement(new_project):

@@ -63,6 +63,14 @@ static bool file_commit(Connection *connection, GError **error)
     return file_rollback(connection, NULL) && committed;
 }
 
+static const char *file_pending(Connection *connection, const char **draft)
+{
+    const Staging *staging = ((FileConnection *)connection)->staging;
+    const char *path = list_length(staging_paths(staging)) ? staging_paths(staging)->pdata[0] : NULL;
+    *draft = path ? staging_current(staging, path) : NULL;
+    return path;
+}
+
 static bool file_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
 {
     return folder_lock(((FileConnection *)connection)->named_locks, connection->server->path, name, wait, taken,
@@ -243,6 +251,7 @@ const Driver driver_file = {.scheme = "file",
                             .version = file_version,
                             .begin = file_begin,
                             .commit = file_commit,
+                            .pending_file = file_pending,
                             .rollback = file_rollback,
                             .lock = file_lock,
                             .unlock = file_unlock,

@@ -1,3 +1,4 @@
+#include "base/convert.h"
 #include "base/names.h"
 #include "km/paste.h"
 #include "km/task.h"
@@ -84,19 +85,46 @@ static const Expr *step_expression(Arena *arena, const Environment *environment,
     return NULL;
 }
 
+typedef struct {
+    Arena *arena;
+    const char *text;
+    bool found;
+} FirstValue;
+
+static bool take_first_value(void *data, Source *source, GError **error)
+{
+    FirstValue *first = data;
+    Batch *batch = NULL;
+    do {
+        if (!source->next(source, 0, &batch, error))
+            return false;
+    } while (batch && !batch->rows);
+    first->found = batch && batch->width;
+    GString *text = arena_string(first->arena);
+    if (first->found && !vector_is_null(&batch->vectors[0], 0)) {
+        value_append_text(text, &batch->vectors[0], 0);
+        first->text = text->str;
+    }
+    for (guint i = 0; first->found && i < batch->misfits->len; i++) {
+        const Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
+        if (!misfit->row && !misfit->column)
+            first->text = arena_strndup(first->arena, misfit->text.data, misfit->text.length);
+    }
+    return true;
+}
+
 /* *text is NULL where there is no row. */
 static bool first_value(Step *step, const Schema *schema, const char *sql, const char **text, GError **error)
 {
-    g_auto(SchemaUse) use = {0};
     GError *failure = NULL;
+    FirstValue first = {.arena = step->arena};
     TaskLog *log = step_task_begin(step, "Query", schema->server, sql, NULL, NULL);
-    const GPtrArray *rows =
-        schema_enter(&use, step, schema, &failure) ? connection_rows(use.connection, step->arena, sql, &failure) : NULL;
-    step_task_end(step, log, list_length(rows), failure);
-    *text = list_length(rows) ? ((const char **)rows->pdata[0])[0] : NULL;
+    bool done = statements_query(step, schema, sql, take_first_value, &first, &failure);
+    step_task_end(step, log, first.found, failure);
+    *text = first.text;
     if (failure)
         g_propagate_error(error, failure);
-    return rows != NULL;
+    return done;
 }
 
 static bool compute(Step *step, const Expr *expression, const char **text, GError **error)

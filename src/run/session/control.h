@@ -26,6 +26,8 @@ void step_skip(Session *session, const char *name, const char *kind, const char 
 bool step_may_go_on(const Step *step, GError **error);
 /* While it is set, a request to stop after the running task cancels the step. */
 void step_set_only_waits(Step *step, bool only_waits);
+/* A restart runs the step again even if it ends well. */
+void step_repeat_on_restart(Step *step);
 void step_set_branch(Step *step, bool branch);
 /* What the step did, where counts do not tell. */
 void step_remark(Step *step, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -5,6 +5,7 @@
 #include "sql/dialect.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* The session's marker table on one server. */
 typedef struct {
@@ -110,6 +111,32 @@ static const char *marker_in_use(Session *session, const Server *server)
     return own_marker(session, server);
 }
 
+/* A rename keeps it. */
+static const char *file_identity(Arena *arena, const char *path)
+{
+    struct stat status = {0};
+    if (stat(path, &status) != 0)
+        return "none";
+    return arena_printf(arena, "%ju.%jd.%jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+/* "OLD NEW PATH" */
+static const char *file_token(Arena *arena, Connection *connection)
+{
+    const char *draft = NULL, *path = connection_pending_file(connection, &draft);
+    return path ? arena_printf(arena, "%s %s %s", file_identity(arena, path), file_identity(arena, draft), path) : NULL;
+}
+
+static const char *file_verdict(Arena *arena, const char *token)
+{
+    g_auto(GStrv) parts = g_strsplit(token, " ", 3);
+    const char *now = file_identity(arena, parts[2]);
+    if (strcmp(now, parts[1]) == 0)
+        return "committed";
+    return strcmp(now, parts[0]) == 0 ? "aborted" : "";
+}
+
 static bool mark(Step *step, Proof proof, const Server *server, GError **error)
 {
     if (!step->session->record.request)
@@ -125,6 +152,8 @@ static bool mark(Step *step, Proof proof, const Server *server, GError **error)
         if (!token)
             return false;
         proof.token = token->pdata[0];
+    } else if (!server->technology) {
+        proof.token = file_token(step->arena, connection);
     } else if (proof.marker) {
         proof.token = arena_own(step->arena, g_uuid_string_random(), g_free);
         if (!connection_execute(connection, fill(step->arena, server, "insert", proof.marker, proof.token), NULL,
@@ -140,6 +169,8 @@ static const char *ask_server(Step *step, const Proof *proof, const Server *serv
     enum { POLL_MILLISECONDS = 50 };
     if (!proof->token || strcmp(proof->server, server_identity(step->arena, server)) != 0)
         return "";
+    if (!server->technology)
+        return file_verdict(step->arena, proof->token);
     Connection *connection = step_connection(step, server, error);
     const char *sql = proof->marker ? fill(step->arena, server, "read", proof->marker, NULL)
                                     : fill(step->arena, server, "status", proof->token, NULL);

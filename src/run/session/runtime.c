@@ -33,11 +33,12 @@ static void heed_stop_requests(Runtime *runtime)
 {
     EACH(Session, session, runtime->sessions) {
         StopRequest request = repository_stop_request(runtime->repository, session->record.id);
-        session->stopping |= request != STOP_NONE;
-        if (request == STOP_NOW)
+        session->stop = MAX(session->stop, request);
+        if (session->stop == STOP_NOW)
             g_cancellable_cancel(session->cancel.own);
-        EACH(Session, child, session->stopping ? runtime->sessions : NULL)
-            child->stopping |= child->record.parent == session->record.id;
+        EACH(Session, child, session->stop ? runtime->sessions : NULL)
+            if (child->record.parent == session->record.id)
+                child->stop = MAX(child->stop, session->stop);
     }
 }
 
@@ -47,7 +48,7 @@ static int64_t watch_steps(Runtime *runtime, int64_t now, int64_t wake)
     EACH(Step, step, runtime->steps) {
         StepState *state = step->state;
         state->timed_out = state->deadline && state->deadline <= now;
-        if (state->timed_out || (state->only_waits && state->session->stopping))
+        if (state->timed_out || (state->only_waits && state->session->stop))
             g_cancellable_cancel(step->cancel);
         else if (state->deadline)
             wake = MIN(wake, state->deadline);

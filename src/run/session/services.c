@@ -22,6 +22,11 @@ void step_set_only_waits(Step *step, bool only_waits)
     step->state->only_waits = only_waits;
 }
 
+void step_repeat_on_restart(Step *step)
+{
+    step->state->settles = SETTLED_NO;
+}
+
 void step_set_branch(Step *step, bool branch)
 {
     step->state->branch = branch;

@@ -19,10 +19,8 @@ static Session *session_new(Runtime *runtime, const SessionRequest *request, con
                          .markers = arena_list(arena),
                          .held = arena_list(arena)};
     g_mutex_init(&session->marking);
-    GCancellable *followed = runtime->options->cancel;
-    if (request->parent)
-        followed = request->outlives_step ? request->parent->session->cancel.own : request->parent->cancel;
-    follower_begin(&session->cancel, followed);
+    follower_begin(&session->cancel,
+                   request->parent && !request->outlives_step ? request->parent->cancel : runtime->options->cancel);
     session->catalog = live_catalog_new(runtime->pool, session->cancel.own);
     return session;
 }

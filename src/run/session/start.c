@@ -216,8 +216,6 @@ bool step_start_scenario(Step *step, const ScenarioStart *start, GError **error)
     }
     if (start->synchronous)
         return !child || run_inside(step, child, error);
-    /* The child may yet fail, so a restart must come here again. */
-    step->state->settles = SETTLED_NO;
     Runtime *runtime = step->session->runtime;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     if (child)

@@ -56,7 +56,7 @@ struct Session {
     int step_count;
     Summary summary;
     bool had_failure;   /* optional steps too */
-    bool stopping;      /* after the running tasks */
+    StopRequest stop;   /* its own, or its parent's */
     StepFacts previous; /* of the latest step that has ended */
 
     GHashTable *settled;  /* from path to the StepRecord of an earlier run, or of a failed attempt */
@@ -115,7 +115,7 @@ typedef struct {
     bool restartable;
     const Step *parent;
     const char *origin;
-    bool outlives_step; /* so it follows the cancel of the parent's session, not of its step */
+    bool outlives_step; /* so it does not follow the cancel of that step */
 } SessionRequest;
 
 Session *session_begin(Runtime *runtime, const SessionRequest *request, GError **error);

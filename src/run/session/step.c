@@ -20,6 +20,7 @@ static StepFacts facts_of(const Session *session, const StepRecord *record)
                        .session_name = session->record.name,
                        .scenario_version = session->record.version,
                        .session_began = session->record.began,
+                       .run_began = session->began,
                        .number = record->number,
                        .name = record->name,
                        .kind = record->kind,
@@ -156,9 +157,9 @@ static void report_outcome(Step *step, const Attempt *attempt)
     const StepRecord *record = &state->record;
     bool failed = record->status == STATUS_ERROR;
     /* A failure that is tried again leaves no mark. */
+    bool excused = failed && attempt->is_last && attempt->request->optional;
+    pass_up(session, parent, excused ? STATUS_WARNING : record->status, state->assigned);
     if (!failed || attempt->is_last) {
-        pass_up(session, parent, failed && attempt->request->optional ? STATUS_WARNING : record->status,
-                state->assigned);
         *(parent ? &parent->state->had_failure : &session->had_failure) |= state->had_failure;
         session->summary.steps += !state->has_children;
         session->summary.failed += failed && !state->has_children;
@@ -264,7 +265,7 @@ static bool start_over(Session *session, const char *path, GError **error)
 static bool may_go_on(Session *session, GCancellable *cancel, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
-    return (!session->stopping && !g_cancellable_is_cancelled(cancel)) || fail_cancelled(error);
+    return (!session->stop && !g_cancellable_is_cancelled(cancel)) || fail_cancelled(error);
 }
 
 bool step_may_go_on(const Step *step, GError **error)
