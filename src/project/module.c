@@ -175,7 +175,7 @@ static const Module *find_module(Library *library, const char *name, const Entry
 
 const Module *module_find(Project *project, const char *name, Place place, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     return find_module(project_library(project), name, NULL, place, error);
 }
 
@@ -205,19 +205,19 @@ static const GPtrArray *list_modules(Library *library, Problems *problems)
 
 const GPtrArray *modules_all(Project *project, Problems *problems)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     return list_modules(project_library(project), problems);
 }
 
 const GPtrArray *modules_built_in(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     return list_modules(built_in_library(), NULL);
 }
 
 const Module *procedure_of(Project *project, const Document *document, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     Library *library = project_library(project);
     Entry *entry = g_hash_table_lookup(library->procedures, document);
     if (!entry) {

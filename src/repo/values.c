@@ -61,7 +61,7 @@ bool repository_forget_values(Repository *repository, const char *context, const
 
 static void set_durability(Repository *repository, const char *pragma)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repository->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repository->lock);
     sqlite3_exec(repository->database, pragma, NULL, NULL, NULL);
 }
 
@@ -69,7 +69,7 @@ bool repository_reserve(Repository *repository, const char *context, const Seque
                         int64_t *first, GError **error)
 {
     static GMutex reserving;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reserving);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reserving);
     g_autoptr(Arena) arena = arena_new();
     g_autofree char *key = g_utf8_strdown(sequence->name, -1);
     set_durability(repository, "pragma synchronous = full");

@@ -148,7 +148,8 @@ static bool commit(Procedure *procedure, GError **error)
 
 bool tasks_run(Step *step, Rendering rendering, GError **error)
 {
-    g_autoptr(TemplateScope) scope = rendering.scope = template_scope_new();
+    g_autoptr(TemplateScope) scope = template_scope_new();
+    rendering.scope = scope;
     rendering.compiler = &step->compiler;
     rendering.step = step->facts;
     Procedure procedure = {step, rendering, arena_list(step->arena), arena_list(step->arena),

@@ -154,7 +154,8 @@ static bool run_logged(Running *running, Counts *counts, GError **error)
                         task->source_schema ? task->source_schema->server : NULL, task->source_sql);
     task_log_set_level(step, log, definition->log_level);
     GError *failure = NULL;
-    g_autoptr(BoundRows) source = running->source = task->source_sql ? bound_rows_read(step, task, &failure) : NULL;
+    g_autoptr(BoundRows) source = task->source_sql ? bound_rows_read(step, task, &failure) : NULL;
+    running->source = source;
     running->excusable = definition->ignore_errors;
     bool done = !failure && (task->sql ? run_sql(running, &failure) : run_tool(running, &failure));
     running->rows = done ? running->rows + task->reported[COUNTER_NONE] : 0;

@@ -83,7 +83,7 @@ static bool set_value(Variables *variables, const Variable *variable, const char
 {
     g_autoptr(Arena) arena = arena_new();
     bool fits = variable_convert(arena, variable, &text, error);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
     Slot *slot = g_hash_table_lookup(variables->slots, variable->name);
     /* After a change of type, a stored value must not give way to the default unnoticed. */
     if (fits || origin == VALUE_STORED) {
@@ -177,7 +177,7 @@ static Type number_type(const char *text)
 bool variables_get(Variables *variables, Arena *arena, const char *name, bool stand_in, VariableValue *value)
 {
     static const char *const stand_ins[] = {"1", NULL, "2000-01-01", "2000-01-01 00:00:00", "NULL"};
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
     const Slot *slot = g_hash_table_lookup(variables->slots, without_project(name));
     if (!slot)
         return false;
@@ -194,13 +194,13 @@ bool variables_get(Variables *variables, Arena *arena, const char *name, bool st
 
 ValueOrigin variables_origin(Variables *variables, const Variable *variable)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
     return ((const Slot *)g_hash_table_lookup(variables->slots, variable->name))->origin;
 }
 
 GPtrArray *variables_assigned(Variables *variables, Arena *arena, int64_t session)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&variables->lock);
     GPtrArray *values = arena_list(arena);
     EACH(const Variable, variable, project_variables(variables->project)) {
         const Slot *slot = g_hash_table_lookup(variables->slots, variable->name);

@@ -118,7 +118,7 @@ static void carry_out(Session *session, Work *work)
 static void *take_works(void *data)
 {
     Schedule *schedule = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&schedule->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&schedule->lock);
     while (schedule->left) {
         Work *work = g_queue_pop_head(&schedule->ready);
         if (!work) {

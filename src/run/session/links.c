@@ -20,7 +20,7 @@ static Link *add_link(Step *step, Link link)
 static Link *borrow_held(Step *step, const Server *server)
 {
     Session *session = step->session;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     while (find_link(session->held, server, false) && session->borrower && session->borrower != step)
         g_cond_wait(&session->runtime->changed, &session->runtime->lock);
     const Link *held = find_link(session->held, server, false);
@@ -121,7 +121,7 @@ bool step_release_links(Step *step, bool worked)
             pool_release(step_pool(step), link->connection, !link->tainted);
         waits = waits || kept;
     }
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     if (session->borrower == step) {
         session->borrower = NULL;
         g_cond_broadcast(&session->runtime->changed);

@@ -87,7 +87,7 @@ bool step_prepare_proof(Step *step, const Schema *schema, GError **error)
     if (!session->record.request || !server->technology || fill(step->arena, server, "token", NULL, NULL))
         return true;
     Connection *connection = step_connection(step, server, error);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->marking);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->marking);
     if (!connection || own_marker(session, server) || connection_in_transaction(connection))
         return connection != NULL;
     Repository *repository = step_repository(step);
@@ -99,7 +99,7 @@ bool step_prepare_proof(Step *step, const Schema *schema, GError **error)
         return false;
     if (!connection_execute(connection, fill(step->arena, server, "create", table, NULL), NULL, NULL))
         return repository_marker_delete(repository, identity, table, error);
-    g_autoptr(GMutexLocker) arena_locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) arena_locker = g_mutex_locker_new(&session->runtime->lock);
     Marker marker = {server, arena_strdup(session->arena, table)};
     list_add(session->markers, ARENA_COPY(session->arena, Marker, &marker));
     return true;
@@ -107,7 +107,7 @@ bool step_prepare_proof(Step *step, const Schema *schema, GError **error)
 
 static const char *marker_in_use(Session *session, const Server *server)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->marking);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->marking);
     return own_marker(session, server);
 }
 

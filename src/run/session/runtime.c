@@ -60,7 +60,7 @@ static int64_t watch_steps(Runtime *runtime, int64_t now, int64_t wake)
 static void *watch(void *data)
 {
     Runtime *runtime = data;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     for (int64_t next_round = g_get_monotonic_time() + WATCH_PERIOD; !runtime->ending;) {
         int64_t now = g_get_monotonic_time();
         if (now >= next_round) {

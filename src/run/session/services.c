@@ -18,7 +18,7 @@ Repository *step_repository(const Step *step)
 
 void step_set_only_waits(Step *step, bool only_waits)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
     step->state->only_waits = only_waits;
 }
 
@@ -38,7 +38,7 @@ bool step_assign(Step *step, const Variable *variable, const char *text, GError 
         !variables_assign(step_variables(step), variable, text, error))
         return false;
     step_remark(step, "%s = %s", variable->name, text ? text : "NULL");
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
     if (!step->state->assigned)
         step->state->assigned = json_object();
     json_object_set_new(step->state->assigned, variable->name, json_pack("s?", text));

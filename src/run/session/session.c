@@ -68,7 +68,7 @@ static Session *started(Session *session)
     variables_set_built_in(session->variables, "session_id",
                            arena_printf(session->arena, "%" PRId64, session->record.id));
     session->summary.session = session->record.id;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     list_add(session->runtime->sessions, session);
     return session;
 }

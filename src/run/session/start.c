@@ -20,7 +20,7 @@ static bool choose_project(Runtime *runtime, Arena *arena, Project *current, con
     request->version = scenario ? scenario->version : NULL;
     if (!scenario)
         return true;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     request->project = g_hash_table_lookup(runtime->scenarios, scenario->file);
     if (!request->project && (request->project = scenario_open(project_folder(current), scenario, error)))
         g_hash_table_insert(runtime->scenarios, g_strdup(scenario->file), request->project);
@@ -187,7 +187,7 @@ static void *run_alone(void *data)
     if (session_run_jobs(child, &(Summary){0}, &failure))
         return NULL;
     event.message = failure->message;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     runtime_announce(runtime, &event);
     return NULL;
 }
@@ -199,7 +199,7 @@ static bool run_inside(Step *step, Session *child, GError **error)
     live_catalog_forget(step->compiler.catalog, NULL, NULL);
     if (!done)
         g_prefix_error(error, "session %" PRId64 ": ", summary.session);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
     counts_add(&step->counts, &summary.counts);
     step->state->warned |= summary.status == STATUS_WARNING;
     return done;
@@ -217,7 +217,7 @@ bool step_start_scenario(Step *step, const ScenarioStart *start, GError **error)
     if (start->synchronous)
         return !child || run_inside(step, child, error);
     Runtime *runtime = step->session->runtime;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     if (child)
         list_add(runtime->children, g_thread_new("session", run_alone, child));
     return true;

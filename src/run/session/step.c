@@ -66,7 +66,7 @@ static Step *step_begin(Session *session, Step *parent, const StepRequest *reque
     state->environment.now = runtime->options->clock ? runtime->options->clock : state->record.began;
     follower_begin(&state->cancel, parent ? parent->cancel : session->cancel.own);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     state->record.number = ++session->step_count;
     state->facts = facts_of(session, &state->record);
     state->facts.previous = session->previous.number ? ARENA_COPY(arena, StepFacts, &session->previous) : NULL;
@@ -235,7 +235,7 @@ static bool replay(Session *session, Step *parent, const StepRecord *record, boo
     }
     *branch = json_is_true(json_object_get(outcome, "branch"));
     bool failed = record->status == STATUS_ERROR;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     *(parent ? &parent->state->had_failure : &session->had_failure) |=
         json_is_true(json_object_get(outcome, "had_failure"));
     if (parent)
@@ -255,7 +255,7 @@ static gboolean is_inside(void *path, void *value G_GNUC_UNUSED, void *outer)
 /* A step that has failed in this run starts over, where a restart goes on from its failure. */
 static bool start_over(Session *session, const char *path, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     if (!g_hash_table_contains(session->failed, path))
         return true;
     g_hash_table_foreach_remove(session->settled, is_inside, (char *)path);
@@ -264,7 +264,7 @@ static bool start_over(Session *session, const char *path, GError **error)
 
 static bool may_go_on(Session *session, GCancellable *cancel, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     return (!session->stop && !g_cancellable_is_cancelled(cancel)) || fail_cancelled(error);
 }
 
@@ -329,7 +329,7 @@ bool step_run(Session *session, Step *parent, const StepRequest *request, bool *
 
 void step_skip(Session *session, const char *name, const char *kind, const char *why)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->runtime->lock);
     StepRecord record = {.session = session->record.id,
                          .number = ++session->step_count,
                          .name = name,

@@ -76,7 +76,7 @@ void step_announce(Step *step, EventKind kind, const char *message)
 
 void step_progress(Step *step, int64_t rows, double share)
 {
-    g_autoptr(GMutexLocker) locker = lock(step);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(step);
     int64_t now = g_get_monotonic_time();
     if (now - step->state->last_progress < PROGRESS_PERIOD)
         return;
@@ -89,7 +89,7 @@ void step_progress(Step *step, int64_t rows, double share)
 
 static TaskLog *add_task(Step *step, TaskRecord record)
 {
-    g_autoptr(GMutexLocker) locker = lock(step);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(step);
     TaskLog *task = g_new(TaskLog, 1);
     task->record = record;
     task->record.step = step->number;
@@ -113,13 +113,13 @@ TaskLog *step_task_begin(Step *step, const char *name, const Server *server, con
 
 void task_log_set_level(Step *step, TaskLog *task, int level)
 {
-    g_autoptr(GMutexLocker) locker = lock(step);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(step);
     task->record.log_level = level;
 }
 
 static void end_task(Step *step, TaskLog *task, Status status, int64_t rows, const GError *failure)
 {
-    g_autoptr(GMutexLocker) locker = lock(step);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(step);
     task->record.status = status;
     task->record.rows = rows;
     task->record.ended = g_get_real_time();
@@ -158,7 +158,7 @@ void step_warn(Step *step, const char *format, ...)
     g_autofree char *message = loggable_format(format, arguments);
     va_end(arguments);
     add_task(step, (TaskRecord){.status = STATUS_WARNING, .message = g_strdup(message)});
-    g_autoptr(GMutexLocker) locker = lock(step);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(step);
     step->state->warned = true;
     step_announce(step, EVENT_WARNING, message);
 }
