@@ -8,6 +8,7 @@ from .expressions import (COMPARISONS, VALUES, Terms, both, compared, constant, 
 
 Stream = namedtuple("Stream", "name columns rows")
 AGGREGATES = {"min": min, "max": max, "sum": sum, "count": len}
+SELECTORS = ("filter", "expression", "join", "lookup", "deduplicate", "split")
 MOST_ROWS = 150
 
 
@@ -23,12 +24,9 @@ def grouped(rows, terms):
     return groups
 
 
-def apart(left, right):
-    """Both streams without the names that they share, which would be ambiguous."""
-    shared = left.columns.keys() & right.columns.keys()
-    return [Stream(side.name, {name: kind for name, kind in side.columns.items() if name not in shared},
-                   [{name: value for name, value in row.items() if name not in shared} for row in side.rows])
-            for side in (left, right)]
+def without(stream, qualifiers):
+    columns = {name: kind for name, kind in stream.columns.items() if name.split(".")[0] not in qualifiers}
+    return Stream(stream.name, columns, [{name: row[name] for name in columns} for row in stream.rows])
 
 
 def set_operation(operator, left, right):
@@ -133,8 +131,18 @@ class Flow:
             condition = lenient("{} and {}", "bool", both, condition, more)
         return condition
 
+    def in_sight(self, name):
+        """The components whose attributes this one shows."""
+        name = name.split(".")[0]
+        kind, inputs = next(iter(self.components[name].items()))
+        inputs = [] if kind not in SELECTORS else inputs if isinstance(inputs, list) else [inputs]
+        return {name}.union(*map(self.in_sight, inputs))
+
     def pair(self, stream):
-        left, right = apart(stream, self.other())
+        """Names that would reach a join by both sides are ambiguous, and so are left out."""
+        other = self.other()
+        shared = self.in_sight(stream.name) & self.in_sight(other.name)
+        left, right = without(stream, shared), without(other, shared)
         return (left, right, self.link(left, right)) if left.columns and right.columns else None
 
     def join(self, stream):
