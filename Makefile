@@ -28,7 +28,7 @@ configure: setup
 	@test -f $(BUILD)/build.ninja -a -z '$(CMAKE_OPTIONS)' || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_OPTIONS)
 
 demo: all
-	@rm -rf $(BUILD)/demo && cp -R examples/shop $(BUILD)/demo
+	@rm -rf $(BUILD)/demo && cp -R examples/warehouse $(BUILD)/demo
 	@PATH="$(dir $(WEIR)):$$PATH" $(BUILD)/demo/demo
 
 test: test-build

@@ -1,11 +1,11 @@
 /* How a restart learns what had committed, even in the instant before the process died. repo/proofs.h has the idea. */
 #include "base/secrets.h"
+#include "drivers/file/identity.h"
 #include "repo/proofs.h"
 #include "run/session/state.h"
 #include "sql/dialect.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* The session's marker table on one server. */
 typedef struct {
@@ -109,16 +109,6 @@ static const char *marker_in_use(Session *session, const Server *server)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session->marking);
     return own_marker(session, server);
-}
-
-/* A rename keeps it. */
-static const char *file_identity(Arena *arena, const char *path)
-{
-    struct stat status = {0};
-    if (stat(path, &status) != 0)
-        return "none";
-    return arena_printf(arena, "%ju.%jd.%jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
 /* "OLD NEW PATH" */

@@ -1,4 +1,5 @@
 /* OdiFileAppend */
+#include "drivers/file/identity.h"
 #include "tools/files/actions.h"
 #include "tools/files/drafts.h"
 
@@ -106,38 +107,80 @@ static bool add_file(Merge *merge, FILE *from, const char *path, bool is_target,
     return draft_write_rest(merge->drafts, from, path, error);
 }
 
-static bool merge_all(Merge *merge, const Selection *selection, const char *target, bool overwrite, GError **error)
+static bool merge_all(Merge *merge, const GPtrArray *entries, const char *target, bool overwrite, GError **error)
 {
     g_autoptr(FILE) earlier = overwrite ? NULL : fopen(target, "rbe");
     if (!overwrite && !earlier && errno != ENOENT)
         return fail_on_path(error, "read", target);
     if (!draft_begin(merge->drafts, target, error) || (earlier && !add_file(merge, earlier, target, true, error)))
         return false;
-    EACH(const Entry, entry, selection->entries) {
+    EACH(const Entry, entry, entries) {
         g_autoptr(FILE) from = entry_open(entry, error);
         if (!from || !add_file(merge, from, entry->path, false, error) || !entry_check_unchanged(entry, error))
             return false;
     }
     const char *line_end = merge->line_end ? merge->line_end : "\n";
     return (!merge->lacks_line_end || draft_write(merge->drafts, line_end, strlen(line_end), error)) &&
-           draft_end(merge->drafts, NULL, error) && drafts_commit(merge->drafts, error);
+           draft_end(merge->drafts, NULL, error);
+}
+
+/* A receipt is committed with the target, and lists the sources until they are removed: each as its identity and its
+ * path, with a NUL behind both. */
+static bool write_receipt(Drafts *drafts, Arena *arena, const char *receipt, const GPtrArray *entries, GError **error)
+{
+    if (!draft_begin(drafts, receipt, error))
+        return false;
+    EACH(const Entry, entry, entries) {
+        const char *identity = file_identity(arena, entry->path);
+        if (!draft_write(drafts, identity, strlen(identity) + 1, error) ||
+            !draft_write(drafts, entry->path, strlen(entry->path) + 1, error))
+            return false;
+    }
+    return draft_end(drafts, NULL, error);
+}
+
+/* Gives the entries that an earlier merge, which was killed before it removed its sources, has not added already. */
+static GPtrArray *not_yet_merged(Arena *arena, const char *receipt, const GPtrArray *entries)
+{
+    g_autofree char *list = NULL;
+    gsize length = 0;
+    g_autoptr(GHashTable) merged = g_hash_table_new(g_str_hash, g_str_equal);
+    g_file_get_contents(receipt, &list, &length, NULL);
+    for (size_t at = 0; at < length && at + strlen(list + at) + 1 < length;) {
+        char *identity = list + at, *path = identity + strlen(identity) + 1;
+        g_hash_table_insert(merged, path, identity);
+        at = (size_t)(path - list) + strlen(path) + 1;
+    }
+    GPtrArray *fresh = arena_list(arena);
+    EACH(const Entry, entry, entries)
+        if (g_strcmp0(g_hash_table_lookup(merged, entry->path), file_identity(arena, entry->path)) != 0)
+            list_add(fresh, entry);
+    return fresh;
 }
 
 bool files_append(ToolCall *call, const Selection *selection, const char *target, bool consume, GError **error)
 {
-    if (selection->entries->len == 0)
-        return true;
+    const GPtrArray *entries = selection->entries;
     g_autoptr(Drafts) drafts = drafts_new(call);
+    if (entries->len == 0 || !drafts_take_turn(drafts, target, error))
+        return entries->len == 0;
+    const char *name = strrchr(target, '/') + 1;
+    const char *receipt = arena_printf(call->arena, "%.*s.%s.merged", (int)(name - target), target, name);
+    const GPtrArray *fresh = consume ? not_yet_merged(call->arena, receipt, entries) : entries;
     Merge merge = {
         .drafts = drafts,
         .header_lines = tool_integer(call, "HEADER", 0),
         .keeps_header = tool_flag(call, "KEEP_FIRST_HEADER", true),
     };
-    bool merged = drafts_take_turn(drafts, target, error) &&
-                  merge_all(&merge, selection, target, tool_flag(call, "OVERWRITE", false), error);
+    bool overwrite = tool_flag(call, "OVERWRITE", false) && fresh->len == entries->len;
+    bool merged = merge_all(&merge, fresh, target, overwrite, error) &&
+                  (!consume || write_receipt(drafts, call->arena, receipt, entries, error)) &&
+                  drafts_commit(drafts, error);
     g_free(merge.names);
-    call->rows += merged ? selection->entries->len : 0;
-    return merged && (!consume || entries_remove(selection->entries, true, error));
+    call->rows += merged ? entries->len : 0;
+    if (!merged || !consume)
+        return merged;
+    return entries_remove(entries, true, error) && (unlink(receipt) == 0 || fail_on_path(error, "remove", receipt));
 }
 
 static bool run(ToolCall *call, GError **error)

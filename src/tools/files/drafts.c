@@ -34,13 +34,6 @@ void drafts_free(Drafts *drafts)
     arena_free(drafts->arena);
 }
 
-bool drafts_take_turn(Drafts *drafts, const char *path, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    bool taken;
-    return folder_lock(drafts->locks, folder, strrchr(path, '/') + 1, true, &taken, drafts->cancel, error);
-}
-
 static bool enter_folder(Drafts *drafts, GError **error)
 {
     char *folder = arena_own(drafts->arena, g_path_get_dirname(drafts->path), g_free);
@@ -52,6 +45,14 @@ static bool enter_folder(Drafts *drafts, GError **error)
         drafts->staging = staging_new(folder);
     staging_recover(drafts->staging, folder);
     return g_hash_table_add(drafts->folders, folder);
+}
+
+bool drafts_take_turn(Drafts *drafts, const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool taken;
+    return folder_lock(drafts->locks, folder, strrchr(path, '/') + 1, true, &taken, drafts->cancel, error) &&
+           (drafts->path = locate_target(drafts->arena, "/", path, error)) && enter_folder(drafts, error);
 }
 
 bool draft_begin(Drafts *drafts, const char *path, GError **error)

@@ -14,7 +14,8 @@ Drafts *drafts_new(const ToolCall *call);
 void drafts_free(Drafts *drafts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drafts, drafts_free)
 
-/* Waits until no other session is writing `path`, and keeps them out until the drafts are freed. */
+/* Waits until no other session is writing `path`, and keeps them out until the drafts are freed. A commit there that
+ * a kill interrupted is finished. */
 bool drafts_take_turn(Drafts *drafts, const char *path, GError **error);
 
 /* Starts the next file, and makes its folder. */

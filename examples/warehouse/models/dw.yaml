@@ -1,5 +1,11 @@
 schema: dw
 datastores:
+  calendar:
+    columns:
+      day: date not null
+      weekday: varchar(9)
+      month_end: date
+    primary_key: [day]
   customer:
     description: One row for each city in which a customer has lived
     columns:
@@ -17,5 +23,7 @@ datastores:
       ordered_on: date
       amount: decimal(10,2)
     primary_key: [order_id]
+    references:
+      known_day: {columns: [ordered_on], to: dw.calendar}
     conditions:
       positive: {condition: amount > 0, message: An amount must be above zero}

@@ -1,0 +1,3 @@
+components:
+  o: {source: files.orders}
+  out: {target: dw.staged_order, from: o, integration: replace}

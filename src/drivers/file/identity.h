@@ -1,0 +1,6 @@
+#pragma once
+
+#include "base/arena.h"
+
+/* A word that stays the same while the file's content does, through a rename too; "none" where there is no file. */
+const char *file_identity(Arena *arena, const char *path);
