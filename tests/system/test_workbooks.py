@@ -114,12 +114,31 @@ def test_cells_without_a_value(project):
     project.write("book.xlsx", xlsx([["id", "n"], [1, '<c t="e"><v>#DIV/0!</v></c>'], [2, 5]]))
     project.weir("copy", "book.xlsx", "out.csv")
     assert "#DIV/0! in B2" in project.weir("log").stdout
-    assert (project.folder / "out.csv").read_text().split() == ["id,n", "1,", "2,5"]
+    assert (project.folder / "out.csv").read_text().split() == ["id,n", "1,#DIV/0!", "2,5"]
+    project.sql("dw", "create table e (id integer, n integer)")
+    assert "#DIV/0!" in project.weir("copy", "book.xlsx", "dw.e", "--integration", "append", status=1).stderr
+    project.weir("copy", "book.xlsx", "dw.e", "--integration", "append", "--null", "#DIV/0!")
+    assert project.sql("dw", "from e") == [["1", ""], ["2", "5"]]
     project.write("models/files.yaml", {"schema": "files", "datastores": {
         "book": {"file": "book.xlsx", "columns": {"id": "integer", "n": "integer"}}}})
     assert "cell B2 holds the error #DIV/0!" in project.weir("copy", "files.book", "dw.t", status=1).stderr
     project.write("book.xlsx", xlsx([["id", "n"], [1, "<c><f>A2*2</f><v/></c>"]]))
     assert "never calculated" in project.weir("copy", "files.book", "dw.u", status=1).stderr
+
+
+def test_zeros_that_stand_in_for_results(project):
+    def book(calculation, *results):
+        made = parts({"S": [["id", "n"]] + [[1, f"<c><f>A2*2</f><v>{result}</v></c>"] for result in results]})
+        made["xl/workbook.xml"] = made["xl/workbook.xml"].replace("</sheets>", f"</sheets><calcPr {calculation}/>")
+        return pack(made)
+
+    assert "B2 holds a formula that was never calculated" in refusal(project, book('fullCalcOnLoad="1"', 0, 0))
+    assert read(project, book('fullCalcOnLoad="1"', 0, 2)) == ["id,n", "1,0", "1,2"]
+    assert read(project, book("", 0, 0)) == ["id,n", "1,0", "1,0"]
+
+
+def test_a_unit_in_a_format_makes_no_date(project):
+    assert read(project, xlsx([["n"], [styled(1, 12.5)]], formats=["#,##0.00 DM"])) == ["n", "12.5"]
 
 
 def test_xls_has_formula_results_and_continued_strings(project):

@@ -62,6 +62,8 @@ static Shows shown_by(Text code)
             last = at;
         if (letter == '[' && is_elapsed(at, last))
             return SHOWS_DURATION;
+        if (letter == '#')
+            return SHOWS_NUMBER; /* the letters are a unit: #,##0 DM */
         date |= letter == 'y' || letter == 'd';
         time |= letter == 'h' || letter == 's';
         month_or_minute |= letter == 'm';

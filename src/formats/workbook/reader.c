@@ -116,7 +116,7 @@ static void reject_row(Reader *reader, Batch *batch, const Column *column, guint
                  cell_address(reader, arena, place), cause);
 }
 
-/* An error is NULL, unless a model expects a value of some type there. */
+/* An error is its text, as in a CSV file that Excel saves, unless a model expects a value of some type there. */
 static bool settle_missing_values(Reader *reader, Batch *batch)
 {
     EACH(const Column, column, reader->cells.source.columns) {
@@ -148,6 +148,8 @@ static bool holds_data(const Reader *reader, Batch *batch)
 /* A text may be a number or date that was stored as text, unless its whole column has the format for text. */
 static CellOrigin origin_of(const Reader *reader, guint place, CellKind kind)
 {
+    if (kind == HOLDS_ERROR)
+        return CELL_TEXT;
     if (kind != HOLDS_TEXT)
         return CELL_VALUE;
     return reader->chosen->sheet->reach[place].last_value >= reader->grid.first_row ? CELL_TEXT : CELL_STRING;
@@ -162,7 +164,7 @@ static void add_row(Reader *reader, Worker *worker, const Cell *cells, guint lin
     for (guint i = 0; i < batch->width; i++) {
         guint place = (guint)reader->places[i];
         Cell cell = cells ? cells[place] : (Cell){0};
-        if (cell.kind == HOLDS_NOTHING || cell.kind >= HOLDS_ERROR || is_null_word(reader, cell.text))
+        if (cell.kind == HOLDS_NOTHING || is_null_word(reader, cell.text))
             vector_set_null(&batch->vectors[i], row);
         VECTOR_AT(&batch->vectors[i], Text, row) = cell.text;
         worker->origins[i * batch->capacity + row] = (uint8_t)origin_of(reader, place, cell.kind);
@@ -246,7 +248,7 @@ static const char *remarks(Source *source)
     if (reader->blank_rows)
         g_string_append_printf(out, "; skipped %u blank row%s", reader->blank_rows, reader->blank_rows == 1 ? "" : "s");
     if (reader->errors)
-        g_string_append_printf(out, "; read %u error cell%s as NULL, first %s", reader->errors,
+        g_string_append_printf(out, "; read %u error cell%s as text, first %s (`null` makes one NULL)", reader->errors,
                                reader->errors == 1 ? "" : "s", reader->first_error);
     return out->len ? out->str + 2 : NULL;
 }

@@ -2,7 +2,7 @@
  * the index of a shared one. */
 #include "formats/workbook/sheet.h"
 
-enum { KIND_BITS = 3, KIND_MASK = (1 << KIND_BITS) - 1, KIND_SHARED = KIND_MASK };
+enum { KIND_BITS = 4, KIND_MASK = 7, KIND_SHARED = KIND_MASK, DOUBTED = 8 };
 
 static void sheet_clear(void *data)
 {
@@ -50,6 +50,12 @@ static void start_cell(Sheet *sheet, guint row, guint column, guint kind, CellFo
 void sheet_put(Sheet *sheet, guint row, guint column, Cell cell, CellFormat format)
 {
     start_cell(sheet, row, column, cell.kind, format);
+    spool_put_text(&sheet->cells, cell.text);
+}
+
+void sheet_put_doubted(Sheet *sheet, guint row, guint column, Cell cell, CellFormat format)
+{
+    start_cell(sheet, row, column, cell.kind | DOUBTED, format);
     spool_put_text(&sheet->cells, cell.text);
 }
 
@@ -106,6 +112,8 @@ bool sheet_cursor_next(SheetCursor *cursor)
             cursor->cells[column] = (Cell){HOLDS_TEXT, shared_text(&sheet->shared, spool_number(&at))};
         else
             cursor->cells[column] = (Cell){kind, spool_text(&at)};
+        if (head & DOUBTED && !sheet->is_calculated)
+            cursor->cells[column] = (Cell){HOLDS_NO_RESULT, {"", 0}};
     }
     cursor->at = at;
     return true;

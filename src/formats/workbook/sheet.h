@@ -27,6 +27,7 @@ typedef struct {
     guint rows;         /* those with a cell that is not blank */
     guint last_row;
     size_t tail[SHEET_TAIL]; /* where the last rows start, in a ring */
+    bool is_calculated;      /* set by whoever fills it, once a formula shows a true result */
 } Sheet;
 
 Sheet *sheet_new(Arena *arena);
@@ -34,6 +35,8 @@ Sheet *sheet_new(Arena *arena);
 /* Writing. Rows count from 1 and columns from 0; a row's cells come together. */
 void sheet_share(Sheet *sheet, Text text);
 void sheet_put(Sheet *sheet, guint row, guint column, Cell cell, CellFormat format);
+/* For the 0 that some libraries store in every formula. Unless the sheet `is_calculated`, it is read as no result. */
+void sheet_put_doubted(Sheet *sheet, guint row, guint column, Cell cell, CellFormat format);
 void sheet_put_shared(Sheet *sheet, guint row, guint column, uint64_t index, CellFormat format);
 bool sheet_seal(Sheet *sheet, GError **error);
 

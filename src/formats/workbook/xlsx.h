@@ -28,6 +28,7 @@ typedef struct {
     const char *workbook;     /* the main part */
     GPtrArray *relationships; /* the main part's */
     GArray *formats;          /* of CellFormat, by a cell's style */
+    bool awaits_calculation;  /* it asks Excel to calculate all formulas on opening */
     SheetLandmarks landmarks; /* of the sheet that was loaded last */
 } Xlsx;
 

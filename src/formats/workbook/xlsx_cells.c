@@ -100,7 +100,7 @@ static void put_shared(Scan *scan, Text value, CellFormat format)
         markup_fail(&scan->markup, "a cell in row %u names a shared string that is not there", scan->row);
 }
 
-static void put_value(Scan *scan, Stored stored, uint32_t style)
+static void put_value(Scan *scan, Stored stored, uint32_t style, bool formula)
 {
     CellFormat format = cell_format_of(scan->xlsx->formats, style);
     CellBuffer buffer;
@@ -108,6 +108,8 @@ static void put_value(Scan *scan, Stored stored, uint32_t style)
     Cell cell = {0};
     if (stored != STORED_TEXT && !value.length)
         return;
+    bool doubted = formula && scan->xlsx->awaits_calculation && stored == STORED_NUMBER && markup_equal(value, "0");
+    scan->sheet->is_calculated |= formula && !doubted && value.length;
     if (stored == STORED_SHARED) {
         put_shared(scan, value, format);
         return;
@@ -120,7 +122,7 @@ static void put_value(Scan *scan, Stored stored, uint32_t style)
         cell = iso_cell(scan, format);
     if (cell.kind == HOLDS_NOTHING)
         cell = (Cell){stored == STORED_ERROR ? HOLDS_ERROR : HOLDS_TEXT, scanned_text(scan)};
-    sheet_put(scan->sheet, scan->row, scan->column, cell, format);
+    (doubted ? sheet_put_doubted : sheet_put)(scan->sheet, scan->row, scan->column, cell, format);
 }
 
 /* Reads what is inside a cell. Returns whether that has a value, which is then in `scan->value`. */
@@ -161,7 +163,7 @@ static void scan_cell(Scan *scan)
     if (!markup->empty && (scan->column >= SHEET_MAX_COLUMNS || !scan->row || scan->row > SHEET_MAX_ROWS))
         markup_fail(markup, "a cell lies outside the sheet");
     else if (!markup->empty && scan_content(scan, &stored, &formula))
-        put_value(scan, stored, style);
+        put_value(scan, stored, style, formula);
     else if (formula)
         sheet_put(scan->sheet, scan->row, scan->column, (Cell){HOLDS_NO_RESULT, {"", 0}}, (CellFormat){0});
     scan->column++;

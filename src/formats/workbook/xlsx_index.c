@@ -72,6 +72,12 @@ static void add_sheet(Xlsx *xlsx, Markup *markup, GHashTable *relationships)
     list_add(xlsx->book.sheets, ARENA_COPY(xlsx->arena, SheetEntry, &entry));
 }
 
+static bool is_set(Markup *markup, const char *attribute)
+{
+    Text flag = markup_attribute(markup, attribute);
+    return markup_equal(flag, "1") || markup_equal(flag, "true");
+}
+
 static bool read_workbook(Xlsx *xlsx, GError **error)
 {
     GHashTable *relationships = arena_map(xlsx->arena, g_str_hash, g_str_equal);
@@ -84,8 +90,9 @@ static bool read_workbook(Xlsx *xlsx, GError **error)
             add_sheet(xlsx, &markup, relationships);
             sheets++;
         } else if (markup_equal(markup.text, "workbookPr")) {
-            Text flag = markup_attribute(&markup, "date1904");
-            xlsx->book.from_1904 |= markup_equal(flag, "1") || markup_equal(flag, "true");
+            xlsx->book.from_1904 |= is_set(&markup, "date1904");
+        } else if (markup_equal(markup.text, "calcPr")) {
+            xlsx->awaits_calculation = is_set(&markup, "fullCalcOnLoad");
         }
     }
     return markup_finish(&markup, error);
