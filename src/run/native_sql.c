@@ -1,5 +1,6 @@
 #include "run/native_sql.h"
 
+#include "base/names.h"
 #include "drivers/result.h"
 #include "run/datastores.h"
 #include "sql/script.h"
@@ -86,17 +87,37 @@ static bool run_statements(const Script *script, GError **error)
     return true;
 }
 
+/* A document has a table for an element that occurs once only if it is asked for one. */
+static void add_unlisted(const Script *script, GPtrArray *names)
+{
+    Catalog *catalog = script->run->compiler->catalog;
+    g_autoptr(GRegex) regex = g_regex_new("\\b(?:from|join)\\s+(?|\"([^\"]+)\"|(\\w+))", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, script->sql, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        const char *name = arena_own(script->arena, g_match_info_fetch(match, 1), g_free);
+        if (names_find(names, name) >= 0)
+            continue;
+        const Table *model = project_datastore(script->run->compiler->project, script->schema->logical, name);
+        const Table *table = NULL;
+        if (catalog->table(catalog, script->schema, name, model, &table, NULL) && table && table->in_document)
+            list_add(names, name);
+    }
+}
+
 /* A word may be a column's name as well as a file's. So a file that cannot be read matters only if the SQL fails. */
 static bool run_on_files(const Script *script, GError **error)
 {
-    const GPtrArray *names = datastores_matching(script->arena, script->run->compiler, script->schema, NULL, error);
+    GPtrArray *names = datastores_matching(script->arena, script->run->compiler, script->schema, NULL, error);
     if (!names)
         return false;
+    add_unlisted(script, names);
+    bool lists_all = g_regex_match_simple("\\bshow\\s+(all\\s+)?tables\\b|\\binformation_schema\\.", script->sql,
+                                          G_REGEX_CASELESS, 0);
     g_autoptr(Problems) unread = problems_new();
     GError *cause = NULL;
     bool names_one = false;
     EACH(const char, name, names) {
-        if (!mentions(script->sql, name))
+        if (!lists_all && !mentions(script->sql, name))
             continue;
         names_one = true;
         copy_datastore(script, name, &cause);

@@ -95,6 +95,23 @@ def test_a_model_holds_across_deliveries(project):
     assert "repeats" in refusal(project, "i")
 
 
+def test_a_query_may_name_an_element_that_occurs_once(project):
+    serve(project, "<r><title>t</title><i><a>1</a></i></r>")
+    assert project.sql("x", "show tables") == [["r"]]
+    assert project.sql("x", "select title, a from r join I on rfk = rpk") == [["t", "1"]]
+
+
+def test_options_settle_spellings(project):
+    serve(project, "<r><i><n>1,234</n><d>01/02/2024</d></i></r>")
+    project.weir("copy", "in.xml#i", "out.csv", "--decimal", ".", "--date-format", "DD/MM/YYYY")
+    assert project.sql("files", "select n, d from out") == [["1234", "2024-02-01"]]
+
+
+def test_a_missing_document_is_named(project):
+    serve(project)
+    assert "in.xml: there is no such file" in refusal(project)
+
+
 def test_positions_do_not_become_a_targets_key(project):
     serve(project, STAFF, dw="duckdb:dw.duckdb")
     for _ in range(2):

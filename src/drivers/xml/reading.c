@@ -90,22 +90,26 @@ static Table *detached(Arena *arena, const Table *table, const Document *documen
     return copy;
 }
 
+static bool fail_absent(const Document *document, GError **error)
+{
+    return fail(error, "%s: there is no such file", document->label);
+}
+
 GPtrArray *xml_tables(Connection *connection, Arena *arena, G_GNUC_UNUSED const Schema *schema, const char *only,
                       GError **error)
 {
     const Parsed *parsed = current((XmlLink *)connection, error);
     if (!parsed)
         return NULL;
+    if (!only && !parsed->document->exists && !parsed->document->has_schema) {
+        fail_absent(parsed->document, error);
+        return NULL;
+    }
     GPtrArray *tables = arena_list(arena);
     EACH(const XmlTable, table, parsed->tables->tables)
         if (!only || name_equal(table->table->name, only))
             list_add(tables, detached(arena, table->table, parsed->document));
     return tables;
-}
-
-static bool fail_absent(const Document *document, GError **error)
-{
-    return fail(error, "%s: there is no such file", document->label);
 }
 
 bool xml_table(Connection *connection, Arena *arena, G_GNUC_UNUSED const Schema *schema, const char *name,
@@ -127,7 +131,10 @@ bool xml_table(Connection *connection, Arena *arena, G_GNUC_UNUSED const Schema 
         described->file.path = arena_strdup(arena, document->label);
         *found = described;
     } else if (table) {
-        *found = detached(arena, table->table, document);
+        Table *shown = detached(arena, table->table, document);
+        shown->file.decimal = model ? model->file.decimal : NULL;
+        shown->file.date_format = model ? model->file.date_format : NULL;
+        *found = shown;
     }
     return true;
 }
