@@ -55,6 +55,27 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     REAL(g_once_init_leave)(location, result);
 }
 
+typedef struct {
+    GOnce *once;
+    GThreadFunc function;
+    void *argument;
+} OnceCall;
+
+static void *call_once(void *data)
+{
+    const OnceCall *call = data;
+    void *result = call->function(call->argument);
+    __tsan_release((void *)&call->once->status);
+    return result;
+}
+
+void *g_once_impl(GOnce *once, GThreadFunc function, void *argument)
+{
+    void *result = REAL(g_once_impl)(once, call_once, &(OnceCall){once, function, argument});
+    __tsan_acquire((void *)&once->status);
+    return result;
+}
+
 /* What libraries that were built without it do inside is beyond judging. */
 const char *__tsan_default_options(void)
 {

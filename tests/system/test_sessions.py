@@ -109,7 +109,9 @@ def test_a_stop_runs_nothing_further(new_project, how, ended):
         else:
             with start(project, *how.split(), "1"):
                 if ended:
-                    time.sleep(1)
+                    while not repository(project).execute("select stop from sessions").fetchone()[0]:
+                        time.sleep(0.02)
+                    time.sleep(1)  # the session looks ten times a second
                     project.write("go", "")
         assert "stopped on request" in running.communicate(timeout=60)[1] and running.returncode == 1
     assert [path.stem for path in project.folder.glob("*.ended")] == ended
