@@ -32,6 +32,7 @@ INCREMENTAL = {"integration": "incremental", "update_key": ["a", "b"]} | LENIENT
 TYPE_2 = {"integration": "scd2", "options": {"EFFECTIVE_AT": ":at"}} | LENIENT
 TARGETS = {
     "merged": INCREMENTAL,
+    "staged": INCREMENTAL | {"km": "IKM SQL Merge"},
     "merged_pruned": INCREMENTAL | {"delete_missing": True},
     **{
         how.lower() + "_pruned": INCREMENTAL | {"delete_missing": True, "options": {"DETECTION_STRATEGY": how}}

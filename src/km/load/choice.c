@@ -8,6 +8,7 @@
 #define APPEND_MODULE "IKM SQL Control Append"
 #define INCREMENTAL_MODULE "IKM SQL Incremental Update"
 #define MERGE_MODULE "IKM SQL Merge"
+#define STATEMENT_MODULE "IKM SQL Merge Statement"
 #define HISTORY_MODULE "IKM SQL Slowly Changing Dimension"
 #define HISTORY_MERGE_MODULE "IKM SQL Slowly Changing Dimension Merge"
 #define DATED_MODULE "IKM SQL Dated Versions"
@@ -159,7 +160,12 @@ static const Module *default_module(const Choice *choice, const Subject *subject
     }
     if (!general || !is_all_built_in(general) || !can_merge(subject))
         return general;
-    return module_named(setting, NULL, is_history ? HISTORY_MERGE_MODULE : MERGE_MODULE, MODULE_IKM, error);
+    bool in_one_statement = dialect_has(subject->dialect, "load.prefers_merge") && !setting->keep;
+    return module_named(setting, NULL,
+                        is_history         ? HISTORY_MERGE_MODULE
+                        : in_one_statement ? STATEMENT_MODULE
+                                           : MERGE_MODULE,
+                        MODULE_IKM, error);
 }
 
 static bool check_suits(const Module *module, const Subject *subject, GError **error)

@@ -238,14 +238,14 @@ static const char *has_duplicates(const Subject *subject, const Check *check, co
         flow, joined_terms(arena, present, "and", "1 = 1"), arena_join(arena, grouped, ", "));
 }
 
-const char *fragment_flow(Subject *subject)
+const char *fragment_flow(Subject *subject, bool guarded)
 {
     Arena *arena = subject->arena;
     if (subject->staged || !subject->marks_misfits)
         return subject_flow_table(subject)->sql;
-    const char *flow = converted_flow(subject, true);
+    const char *flow = converted_flow(subject, guarded);
     GPtrArray *guards = arena_list(arena);
-    EACH(const Check, check, subject->checks) {
+    EACH(const Check, check, guarded ? subject->checks : NULL) {
         const char *broken = check->within_flow ? has_duplicates(subject, check, converted_flow(subject, false))
                              : check->kind == CHECK_VALUES ? lacks_value(subject, check)
                                                            : check->broken;

@@ -23,8 +23,9 @@ const char *fragment_query(const Subject *subject);
 const char *fragment_fitted(const Subject *subject, const Field *field);
 /* The value of MISFITS_COLUMN for a row of Q. */
 const char *fragment_misfits(const Subject *subject);
-/* The flow in the target's types: its work table, or a derived table that fails at a row which breaks a rule. */
-const char *fragment_flow(Subject *subject);
+/* The flow in the target's types: its work table, or a derived table that fails at a row which breaks a rule, if it is
+ * `guarded`. */
+const char *fragment_flow(Subject *subject, bool guarded);
 /* Statements that index a work table on each list of Field in `keys`, where the engine needs that; else "". */
 const char *fragment_indexes(const Subject *subject, const WorkTable *table, const GPtrArray *keys);
 

@@ -294,7 +294,8 @@ static bool get_order_by(Subject *subject, TemplateCall *call, GError **error)
 
 static bool get_flow(Subject *subject, TemplateCall *call, GError **error)
 {
-    return expect_flow(subject, call, error) && call_answer(call, fragment_flow(subject));
+    return expect_flow(subject, call, error) &&
+           call_answer(call, fragment_flow(subject, !name_equal(call_argument(call, 0, ""), "UNCHECKED")));
 }
 
 static bool get_misfits(Subject *subject, TemplateCall *call, GError **error)

@@ -74,7 +74,9 @@ static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *defi
                 : gives_count(task) ? read_count(execution, task, &rows, error)
                                     : task_run(execution->step, task, NULL, &rows, error);
     execution->doubted |= !done && may_work_carefully(recipe, *error);
-    count_rows(counted, definition->counter, rows);
+    bool also_inserts = definition->counter == COUNTER_UPDATE && task->sql &&
+                        g_str_has_prefix(task->sql, "merge into") && strstr(task->sql, "when not matched");
+    count_rows(counted, definition->counter, also_inserts ? MAX(rows - counted->counts.inserted, 0) : rows);
     for (TaskCounter counter = COUNTER_INSERT; counter < COUNTER_FLOW; counter++)
         count_rows(counted, counter, task->reported[counter]);
     if (check && definition->counter == COUNTER_ERROR)

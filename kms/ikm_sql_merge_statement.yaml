@@ -1,0 +1,37 @@
+name: IKM SQL Merge Statement
+extends: IKM SQL Merge
+description: An incremental update in one MERGE, without an I$ table, for engines on which that is the fastest way.
+tasks:
+  # MERGE gives one count for its inserts and its updates.
+  - name: Count new rows
+    replace: Find new and changed rows
+    when: INSERT
+    counter: insert
+    sql: |
+      select count(*) from <%=odiRef.getFlow("UNCHECKED")%> S
+      where not exists (select 1 from <%=odiRef.getTable("TARG_NAME")%> T where <%=odiRef.getSameKey("S", "T")%>)
+
+  - name: Merge rows
+    after: Count new rows
+    counter: update
+    sql: |
+      merge into <%=odiRef.getTable("TARG_NAME")%> T
+      using <%=odiRef.getFlow()%> S on <%=odiRef.getSameKey("S", "T")%>
+      when matched and <%=odiRef.getDiffers("S", "T")%> then
+      <% if (odiRef.getOption("UPDATE").equals("1") && odiRef.getOption("UPDATES").equals("1")) { %>
+        update set <%=odiRef.getTargetColList("[SET(T)] = [PREVIOUS(S,T)], ", "", "PREVIOUS")%>
+          <%=odiRef.getColList("[SET(T)] = [WRITE(S)]", ", ", "UPD and not UK")%>
+      <% } else { %>
+        do nothing
+      <% } if (odiRef.getOption("INSERT").equals("1")) { %>
+      when not matched then
+        insert (<%=odiRef.getColList("[COL_NAME]", ", ", "INS")%>)
+        values (<%=odiRef.getColList("[WRITE(S)]", ", ", "INS")%>)
+      <% } %>
+
+  - {name: Create no table of changes, replace: Create table of changes, sql: ""}
+  - {name: Analyze no changes, replace: Analyze changes, sql: ""}
+  - {name: Previous values are merged, replace: Keep previous values, sql: ""}
+  - {name: Existing rows are merged, replace: Update existing rows, sql: ""}
+  - {name: New rows are merged, replace: Insert new rows, sql: ""}
+  - {name: Drop no table of changes, replace: Drop table of changes, sql: ""}
