@@ -1,5 +1,6 @@
 #include "base/intake.h"
 
+#include "base/cell.h"
 #include "base/convert/moment.h"
 #include "base/convert/number.h"
 #include "base/convert/overlay.h"
@@ -37,17 +38,12 @@ static bool is_textual(Type type)
     return type.kind == TYPE_TEXT || type.kind == TYPE_UNKNOWN;
 }
 
-static bool is_scaled(Type type)
-{
-    return type_is_integer(type) || (type.kind == TYPE_DECIMAL && type_layout(type) != LAYOUT_TEXT);
-}
-
 static Route route_between(Type from, Type to)
 {
     bool alike = type_layout(from) == type_layout(to) && from.scale == to.scale;
     if (type_equal(from, to) || (is_textual(to) && (is_textual(from) || from.kind == TYPE_JSON)))
         return ROUTE_SHARED;
-    if (is_scaled(to) && (is_scaled(from) || from.kind == TYPE_BOOLEAN))
+    if (type_is_scaled(to) && (type_is_scaled(from) || from.kind == TYPE_BOOLEAN))
         return alike && type_holds(to, from) ? ROUTE_SHARED : ROUTE_SCALED;
     if ((type_is_dated(from) && type_is_dated(to)) || (from.kind == TYPE_TIME && to.kind == TYPE_TIME))
         return alike && to.coarse <= from.coarse ? ROUTE_SHARED : ROUTE_MOMENT;

@@ -18,16 +18,18 @@ void spool_clear(Spool *spool)
     *spool = (Spool){0};
 }
 
-static bool open_file(Spool *spool)
+int spool_nameless_file(void)
 {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "weir-XXXXXX", NULL);
-    spool->file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    return spool->file >= 0 && g_unlink(path) == 0;
+    int file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (file >= 0)
+        g_unlink(path);
+    return file;
 }
 
 static void flush(Spool *spool)
 {
-    if (!spool->failure && !spool->flushed && !open_file(spool))
+    if (!spool->failure && !spool->flushed && (spool->file = spool_nameless_file()) < 0)
         spool->failure = errno;
     for (size_t done = 0; done < spool->used && !spool->failure;) {
         ssize_t written = write(spool->file, spool->buffer + done, spool->used - done);

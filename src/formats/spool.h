@@ -19,6 +19,9 @@ typedef struct {
     size_t size;
 } Spool;
 
+/* The descriptor of a new file in TMPDIR that goes when it is closed; or -1, with errno set. */
+int spool_nameless_file(void);
+
 void spool_clear(Spool *spool);
 /* Ends the writing, and reports any failure of it. */
 bool spool_seal(Spool *spool, GError **error);

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from conftest import Project
+from conftest import ROOT, Project
 
 
 @pytest.fixture
@@ -61,6 +61,26 @@ def test_nested_values_and_nanoseconds(project):
     project.weir("copy", "a.parquet", "dw.t")
     assert project.sql("dw", "select nested, typeof(coarse), fine from t") == [
         ['[{"x":12345678901234567890.123456789}]', "TIMESTAMP", "2020-01-01 00:00:00.123456789"]]
+
+
+def from_arrow(project, name):
+    """DuckDB cannot write these types, so PyArrow wrote the files."""
+    project.write("s.parquet", (ROOT / "tests/acceptance/files" / name).read_bytes())
+
+
+@pytest.mark.parametrize("name, zone", [("wide_values.parquet", "+00"), ("int96.parquet", "")])
+def test_nanoseconds_that_the_engine_would_cut(project, name, zone):
+    from_arrow(project, name)
+    assert project.sql("files", "select fine, coarse, epoch_us(coarse) from s") == [
+        [f"2024-01-01 00:00:00.123456789{zone}", f"2024-01-01 00:00:00.123456{zone}", "1704067200123456"], ["", "", ""],
+        [f"1969-12-31 23:59:59.999999999{zone}", f"1969-12-31 23:59:59.999999{zone}", "-1"]]
+    project.write("more.csv", "coarse\n2024-01-01 10:00:00\n")
+    assert "would cut digits" in project.weir("copy", "more.csv", "s.parquet", "--integration=append", status=1).stderr
+
+
+def test_decimals_of_more_than_38_digits(project):
+    from_arrow(project, "wide_values.parquet")
+    assert project.sql("files", "select wide from s") == [["1234567890" * 4 + ".12"], [""], ["-2.56"]]
 
 
 def test_declared_types_list_what_does_not_fit(project):

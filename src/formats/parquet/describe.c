@@ -48,16 +48,35 @@ static GPtrArray *query_texts(Engine *engine, Arena *arena, const char *sql, GEr
     return NULL;
 }
 
-/* The engine would read such a decimal as a double. */
-static bool check_no_wide_decimal(Engine *engine, Arena *arena, const char *path, GError **error)
+/* Finds the columns that the engine would cut short. Spark's INT96 never has more than microseconds. */
+static bool find_raw(Engine *engine, Arena *arena, const char *path, GPtrArray *columns, GError **error)
 {
-    const char *sql = arena_printf(arena, "select name from parquet_schema(%s) where precision > %d",
-                                   parquet_pattern(arena, path), DECIMAL_MAX_FIXED);
-    const GPtrArray *wide = query_texts(engine, arena, sql, error);
-    if (list_length(wide) > 0)
-        return fail(error, "column %s is a decimal of more than %d digits, which cannot be read exactly",
-                    (const char *)wide->pdata[0], DECIMAL_MAX_FIXED);
-    return wide != NULL;
+    enum { NAME, CHILDREN, KIND, PRECISION, SCALE, FIELDS };
+    const char *pattern = parquet_pattern(arena, path);
+    const char *sql = arena_printf(
+        arena,
+        "select name, num_children::text, (case when precision > %d then %d"
+        " when logical_type like 'Timestamp%%UTC=1%%NanoSeconds%%' then %d when type = 'INT96' and not exists"
+        " (from parquet_kv_metadata(%s) where key::text like 'org.apache.spark.%%') then %d end)::text,"
+        " precision::text, scale::text from parquet_schema(%s)",
+        DECIMAL_MAX_FIXED, RAW_DECIMAL, RAW_NANOSECONDS, pattern, RAW_INT96, pattern);
+    const GPtrArray *texts = query_texts(engine, arena, sql, error);
+    guint top = 0, inner = 0; /* the columns so far, and the elements that the latest has still to come */
+    for (guint element = 1; element < list_length(texts) / FIELDS; element++) {
+        const char *const *fields = (const char *const *)texts->pdata + element * FIELDS;
+        StoredColumn *stored = !inner && top < columns->len ? columns->pdata[top++] : NULL;
+        inner += (guint)atoi(fields[CHILDREN]) - (inner > 0);
+        RawKind kind = (RawKind)atoi(fields[KIND]);
+        if (kind && stored && stored->column.type.kind != TYPE_JSON) {
+            *stored = (StoredColumn){stored->column, kind, element};
+            if (kind == RAW_DECIMAL)
+                stored->column.type = DECIMAL_OF(atoi(fields[PRECISION]), atoi(fields[SCALE]));
+        } else if (kind == RAW_DECIMAL) {
+            return fail(error, "the nested field %s is a decimal of more than %d digits, which cannot be read exactly",
+                        fields[NAME], DECIMAL_MAX_FIXED);
+        }
+    }
+    return texts != NULL;
 }
 
 GPtrArray *parquet_columns(Engine *engine, Arena *arena, const char *path, GError **error)
@@ -68,48 +87,46 @@ GPtrArray *parquet_columns(Engine *engine, Arena *arena, const char *path, GErro
     if (!texts)
         return NULL;
     GPtrArray *columns = arena_list(arena);
-    bool has_double = false;
+    bool may_be_raw = false;
     for (guint i = 0; i < texts->len; i += 2) {
         const char *spelled = texts->pdata[i + 1];
         Column read = {0};
         sql_read_type(arena, dialect_built_in("duckdb"), spelled, &read);
-        Column *column =
-            column_new(arena, texts->pdata[i], g_str_equal(spelled, NANOSECONDS) ? TYPE_OF(TYPE_TIMESTAMP) : read.type);
-        column->native = spelled;
-        list_add(columns, column);
-        has_double |= strstr(spelled, "DOUBLE") != NULL;
+        Type type = g_str_equal(spelled, NANOSECONDS) ? TYPE_OF(TYPE_TIMESTAMP) : read.type;
+        StoredColumn stored = {.column = *column_new(arena, texts->pdata[i], type)};
+        stored.column.native = spelled;
+        list_add(columns, ARENA_COPY(arena, StoredColumn, &stored));
+        may_be_raw |= strstr(spelled, "DOUBLE") || strstr(spelled, "TIMESTAMP");
     }
-    return !has_double || check_no_wide_decimal(engine, arena, path, error) ? columns : NULL;
+    return !may_be_raw || find_raw(engine, arena, path, columns, error) ? columns : NULL;
 }
 
-/* A type that holds both exactly. Nanoseconds stay unknown until their values are seen. */
+/* A type that holds both exactly. */
 static Type merged_type(Type a, Type b)
 {
     Type common;
     if (type_equal(a, b))
         return a;
-    if ((a.kind == TYPE_UNKNOWN && b.kind == TYPE_TIMESTAMP) || (b.kind == TYPE_UNKNOWN && a.kind == TYPE_TIMESTAMP))
-        return TYPE_OF(TYPE_UNKNOWN);
-    bool is_known = a.kind != TYPE_UNKNOWN && b.kind != TYPE_UNKNOWN;
-    return is_known && type_common(a, b, &common) && type_holds(common, a) && type_holds(common, b)
-               ? common
-               : TYPE_OF(TYPE_TEXT);
+    return type_common(a, b, &common) && type_holds(common, a) && type_holds(common, b) ? common : TYPE_OF(TYPE_TEXT);
 }
 
+/* A column's `native` is NANOSECONDS if any file has those in it, and else NULL. */
 static void merge_columns(Arena *arena, GPtrArray *all, const GPtrArray *columns)
 {
     const GPtrArray *names = columns_names(arena, all);
-    EACH(const Column, column, columns) {
-        Type type = g_str_equal(column->native, NANOSECONDS) ? TYPE_OF(TYPE_UNKNOWN) : column->type;
+    EACH(const StoredColumn, stored, columns) {
+        const Column *column = &stored->column;
         int at = header_find(names, column->name);
         if (at < 0)
-            list_add(all, column_new(arena, arena_strdup(arena, column->name), type));
-        else
-            ((Column *)all->pdata[at])->type = merged_type(((Column *)all->pdata[at])->type, type);
+            list_add(all, column_new(arena, arena_strdup(arena, column->name), column->type));
+        Column *merged = all->pdata[at < 0 ? all->len - 1 : (guint)at];
+        merged->type = merged_type(merged->type, column->type);
+        if (g_str_equal(column->native, NANOSECONDS) || (stored->raw && stored->raw != RAW_DECIMAL))
+            merged->native = NANOSECONDS;
     }
 }
 
-static GPtrArray *parquet_describe(Arena *arena, const FileSet *files, GError **error)
+static GPtrArray *merged_columns(Arena *arena, const FileSet *files, GError **error)
 {
     g_autoptr(Engine) engine = engine_open(ENGINE_MEMORY, NULL, files->cancel, error);
     if (!engine)
@@ -127,15 +144,27 @@ static GPtrArray *parquet_describe(Arena *arena, const FileSet *files, GError **
     return all;
 }
 
-/* Nanoseconds are timestamps where no value needs them, as in most files from pandas; else text keeps them whole. */
-static bool parquet_infer(Arena *arena, const FileSet *files, GPtrArray *columns, GError **error)
+/* Nanoseconds stay unknown until their values are seen. */
+static GPtrArray *parquet_describe(Arena *arena, const FileSet *files, GError **error)
 {
-    GPtrArray *unknown = arena_list(arena);
-    GPtrArray *tried = arena_list(arena);
+    GPtrArray *columns = merged_columns(arena, files, error);
+    EACH(Column, column, columns)
+        if (g_steal_pointer(&column->native) && type_is_dated(column->type))
+            column->type = TYPE_OF(TYPE_UNKNOWN);
+    return columns;
+}
+
+bool parquet_infer(Arena *arena, const FileSet *files, GPtrArray *columns, GError **error)
+{
+    GPtrArray *unknown = arena_list(arena), *tried = arena_list(arena);
+    const GPtrArray *stored = NULL;
     EACH(Column, column, columns) {
         if (column->type.kind != TYPE_UNKNOWN)
             continue;
-        column->type = TYPE_OF(TYPE_TIMESTAMP);
+        if (!stored && !(stored = merged_columns(arena, files, error)))
+            return false;
+        int at = header_find(columns_names(arena, stored), column->name);
+        column->type = at < 0 ? TYPE_OF(TYPE_TEXT) : ((const Column *)stored->pdata[at])->type;
         list_add(unknown, column);
         list_add(tried, column_new(arena, column->name, column->type));
     }

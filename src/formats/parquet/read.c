@@ -7,13 +7,14 @@
 #include "formats/cells.h"
 
 /* How a column gets its values from the query. */
-typedef enum { FILL_SHARED, FILL_BY_FORMAT, FILL_FILE, FILL_LINE } Fill;
+typedef enum { FILL_SHARED, FILL_BY_FORMAT, FILL_RAW, FILL_FILE, FILL_LINE } Fill;
 
 /* The query of one file. Counted, as a worker may still have one of its batches when the next file starts. */
 typedef struct {
     Arena *arena;
     Source *rows;
     Fill *fills;
+    const StoredColumn **stored; /* for each column that the file has */
     const char *label;
     int64_t rows_read;
 } Scan;
@@ -49,6 +50,21 @@ static void scan_release(Scan *scan)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_release)
 
+/* The file itself, or the copy that shows those of its raw columns that are read. */
+static const char *path_to_scan(const Scan *scan, guint width, const char *path, const GPtrArray *stored,
+                                GError **error)
+{
+    GPtrArray *raw = arena_list(scan->arena);
+    EACH(const StoredColumn, column, stored) {
+        bool is_read = false;
+        for (guint i = 0; column->raw && i < width; i++)
+            is_read |= scan->stored[i] == column;
+        if (is_read)
+            list_add(raw, column);
+    }
+    return raw->len ? raw_copy(scan->arena, path, raw, error) : path;
+}
+
 static bool start_query(Parquet *parquet, Scan *scan, const char *path, GError **error)
 {
     Arena *arena = scan->arena;
@@ -65,13 +81,18 @@ static bool start_query(Parquet *parquet, Scan *scan, const char *path, GError *
         int at = fill == FILL_SHARED ? header_find(names, column->name) : names_find(names, column->name);
         if (at < 0 && fill == FILL_SHARED)
             return fail(error, "there is no column %s; the file has %s", column->name, arena_join(arena, names, ", "));
-        if (at >= 0)
-            fill =
-                column->format && ((Column *)stored->pdata[at])->type.kind == TYPE_TEXT ? FILL_BY_FORMAT : FILL_SHARED;
+        const StoredColumn *own = scan->stored[column_index] = at < 0 ? NULL : stored->pdata[at];
+        if (own)
+            fill = own->raw                                               ? FILL_RAW
+                   : column->format && own->column.type.kind == TYPE_TEXT ? FILL_BY_FORMAT
+                                                                          : FILL_SHARED;
         scan->fills[column_index] = fill;
         list_add(expressions, at >= 0 ? arena_printf(arena, "#%d", at + 1) : "null::text");
-        list_add(wanted, column_new(arena, column->name, fill == FILL_SHARED ? column->type : TYPE_OF(TYPE_TEXT)));
+        Type type = fill == FILL_SHARED ? column->type : fill == FILL_RAW ? raw_type(own->raw) : TYPE_OF(TYPE_TEXT);
+        list_add(wanted, column_new(arena, column->name, type));
     }
+    if (!(path = path_to_scan(scan, wanted->len, path, stored, error)))
+        return false;
     const char *list = wanted->len ? arena_join(arena, expressions, ", ") : "true";
     const char *sql = arena_printf(arena, "select %s from %s", list, parquet_scan(arena, path));
     scan->rows = engine_query(parquet->engine, sql, wanted->len ? wanted : NULL, error);
@@ -84,6 +105,7 @@ static bool start_next_file(Parquet *parquet, GError **error)
     g_autoptr(Scan) scan = g_atomic_rc_box_new0(Scan);
     scan->arena = arena_new();
     scan->fills = arena_alloc(scan->arena, (parquet->source.columns->len + 1) * sizeof(Fill));
+    scan->stored = (const StoredColumn **)arena_alloc(scan->arena, (parquet->source.columns->len + 1) * sizeof(void *));
     scan->label = file_label(&parquet->files, index);
     if (!start_query(parquet, scan, parquet->files.paths->pdata[index], error))
         return parquet_blame(scan->label, error);
@@ -149,14 +171,24 @@ static void settle(Overlay *overlay, const Batch *below, const Column *column, M
     overlay_drop(overlay, cell.row);
 }
 
-static void fill_column(Overlay *overlay, const Batch *below, const Column *column, guint index, Fill fill)
+static void settle_raw(Overlay *overlay, const Batch *below, const Column *column, Misfit cell,
+                       const StoredColumn *stored)
 {
+    cell.text = raw_decode(stored, &below->vectors[cell.column], cell.row, &overlay->batch,
+                           &overlay->batch.vectors[cell.column]);
+    if (cell.text.data)
+        settle(overlay, below, column, cell, NULL);
+}
+
+static void fill_column(Overlay *overlay, const Batch *below, const Column *column, guint index, const Scan *scan)
+{
+    Fill fill = scan->fills[index];
     const Vector *from = &below->vectors[index];
     if (fill == FILL_SHARED) {
         overlay_share(overlay, index, from);
         return;
     }
-    if (fill == FILL_BY_FORMAT)
+    if (fill == FILL_BY_FORMAT || fill == FILL_RAW)
         overlay_copy_nulls(overlay, index, from);
     Vector *to = &overlay->batch.vectors[index];
     const Text file = {below->file, strlen(below->file)};
@@ -166,7 +198,11 @@ static void fill_column(Overlay *overlay, const Batch *below, const Column *colu
             VECTOR_AT(to, Text, row) = file;
         else if (fill == FILL_LINE)
             VECTOR_AT(to, int64_t, row) = below->lines[row];
-        else if (!vector_is_null(from, row))
+        else if (vector_is_null(from, row))
+            continue;
+        else if (fill == FILL_RAW)
+            settle_raw(overlay, below, column, (Misfit){.row = row, .column = index}, scan->stored[index]);
+        else
             settle(overlay, below, column, (Misfit){row, index, VECTOR_AT(from, Text, row)}, &spelling);
     }
 }
@@ -184,7 +220,7 @@ static bool parquet_next(Source *source, int worker, Batch **batch, GError **err
         reader->overlay = overlay_new(source->columns);
     overlay_start(reader->overlay, below);
     EACH(const Column, column, source->columns)
-        fill_column(reader->overlay, below, column, column_index, reader->scan->fills[column_index]);
+        fill_column(reader->overlay, below, column, column_index, reader->scan);
     for (guint i = 0; i < below->misfits->len; i++) {
         Misfit misfit = g_array_index(below->misfits, Misfit, i);
         settle(reader->overlay, below, source->columns->pdata[misfit.column], misfit, NULL);

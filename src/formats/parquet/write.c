@@ -33,11 +33,33 @@ static const char *new_column(const Writer *writer, guint index, const GPtrArray
     return NULL;
 }
 
+/* The engine copies the earlier rows, and must not cut any of their values short. */
+static bool check_copies_whole(const Writer *writer, const char *earlier, const GPtrArray *stored, GError **error)
+{
+    Arena *arena = writer->arena;
+    FileSet files = {.paths = LIST_OF(arena, earlier), .table = writer->table};
+    EACH(const StoredColumn, own, stored) {
+        if (!own->raw)
+            continue;
+        Column *seen = column_new(arena, own->column.name, TYPE_OF(TYPE_UNKNOWN));
+        if (!parquet_infer(arena, &files, LIST_OF(arena, seen), error))
+            return false;
+        if (!type_is_dated(seen->type)) {
+            fail(error, "%s: an append would cut digits from the file's column %s", writer->table->file.path,
+                 seen->name);
+            return error_hint(error, "write the new rows to a file of their own, and read both with a glob");
+        }
+    }
+    return true;
+}
+
 /* The statement up to the query of the new rows. */
 static const char *copy_begin(const Writer *writer, const char *earlier, GError **error)
 {
     Arena *arena = writer->arena;
     const GPtrArray *stored = earlier ? parquet_columns(writer->engine, arena, earlier, error) : arena_list(arena);
+    if (earlier && !check_copies_whole(writer, earlier, stored, error))
+        return NULL;
     GPtrArray *columns = arena_list(arena);
     for (guint i = 0; i < writer->table->columns->len; i++) {
         const char *column = stored ? new_column(writer, i, stored, error) : NULL;
