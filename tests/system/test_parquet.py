@@ -80,7 +80,7 @@ def test_nanoseconds_that_the_engine_would_cut(project, name, zone):
 
 def test_decimals_of_more_than_38_digits(project):
     from_arrow(project, "wide_values.parquet")
-    assert project.sql("files", "select wide from s") == [["1234567890" * 4 + ".12"], [""], ["-2.56"]]
+    assert project.sql("files", "select wide from s") == [["1234567890" * 4 + ".12"], [], ["-2.56"]]
 
 
 def test_declared_types_list_what_does_not_fit(project):
