@@ -25,8 +25,10 @@ READERS = {"int": int, "text": str, "decimal": Decimal, "date": date.fromisoform
 
 def draw_tables(draw):
     def row(key):
+        """Never all NULL, which in a file would be a line of delimiters."""
         kinds = list(COLUMNS.values())[1:]
-        return [key] + [None if draw.random() < 0.2 else draw.choice(VALUES[kind]) for kind in kinds]
+        values = [key] + [None if draw.random() < 0.2 else draw.choice(VALUES[kind]) for kind in kinds]
+        return values if set(values) != {None} else row(key)
     repeating = [row(draw.choice([None, 1, 2, 3])) for _ in range(7)]
     return {"keyed": (COLUMNS, [row(key) for key in range(6)]), "loose": (COLUMNS, repeating + repeating[:2])}
 
