@@ -40,6 +40,8 @@ typedef struct {
 
     /* For a file's column that no model types: the type of the target column that it goes to unchanged. */
     Type wanted;
+    bool guessed; /* its type is that of this delivery's values; the next may have another */
+    bool blank;   /* it has no value in this delivery, and is text for want of any */
 } Column;
 
 typedef struct {

@@ -82,6 +82,8 @@ static bool infer_freely(CellsOpen open, Arena *arena, const FileSet *files, con
             evidence_merge(&evidence, &more);
         }
         column->type = type_from(&evidence);
+        column->guessed = true;
+        column->blank = !evidence.seen;
         if (column->type.kind == TYPE_DATE && !column->format && !options->date_format)
             column->format = survey_date_mask(survey, arena, column_index);
     }
