@@ -197,7 +197,8 @@ def test_a_direct_load_agrees_with_the_model_or_changes_nothing(new_project, eng
         summary = project.run("m", status=1 if rejected else 0)
         assert counts_of(summary) == {key: expected[key] for key in counts_of(summary)}, f"day {day}: {rows}"
     assert stored(project, "merged", "a, b, city, n") == models[0].rows()
-    assert stored(project, "versions", "a, b, city, n, is_current") == Counter(row[:5] for row in models[1].rows().elements())
+    without_times = Counter(row[:5] for row in models[1].rows().elements())
+    assert stored(project, "versions", "a, b, city, n, is_current") == without_times
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -193,6 +193,18 @@ bool task_is_for(const Recipe *recipe, const ModuleTask *task, const Check *chec
     return names_find(task->for_each, check_kind_names[check->kind]) >= 0;
 }
 
+static const char *respelled(const Recipe *recipe, const char *sql)
+{
+    const Subject *subject = recipe->subject;
+    const char *joined = joined_dml(subject->arena, subject->dialect, sql);
+    const char *hint = dialect_text(subject->dialect, "load.target_first");
+    if (joined == sql || !hint || !options_flag(recipe->options, "LARGE_FLOW") ||
+        options_flag(recipe->options, "UNIQUE_TARGET"))
+        return joined;
+    int verb = (int)strcspn(joined, " ");
+    return arena_printf(subject->arena, "%.*s %s%s", verb, joined, hint, joined + verb);
+}
+
 bool recipe_render(Recipe *recipe, const ModuleTask *definition, const Check *check, Task **task, GError **error)
 {
     Subject *subject = recipe->subject;
@@ -213,6 +225,6 @@ bool recipe_render(Recipe *recipe, const ModuleTask *definition, const Check *ch
     if (check && check->kind != CHECK_VALUES)
         (*task)->name = arena_printf(subject->arena, "%s: %s", definition->name, check->name);
     if ((*task)->sql && subject->dialect && server_same((*task)->schema->server, subject->schema->server))
-        (*task)->sql = joined_dml(subject->arena, subject->dialect, (*task)->sql);
+        (*task)->sql = respelled(recipe, (*task)->sql);
     return true;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGE_FLOW_ROWS = 10000, PASSES_PAST_LIMIT = 10 };
+enum { LARGE_FLOW_ROWS = 2000, PASSES_PAST_LIMIT = 10 };
 
 bool run_statement(Execution *execution, const Schema *schema, const char *name, const char *sql, GError **error)
 {
