@@ -2,6 +2,8 @@
 #include "flow/component.h"
 #include "flow/inspect.h"
 
+#include <string.h>
+
 static const Expr *stand_in(Component *component)
 {
     return expr_literal(component->arena, TYPE_OF(TYPE_NULL), NULL);
@@ -44,8 +46,25 @@ static const Expr *bind_parsed(Component *component, const Stream *stream, const
 {
     GError *error = NULL;
     Binder binder = {resolve, &(Sight){component->arena, stream}, component->builder->compiler->environment};
+    parsed = with_guesses_settled(component->arena, parsed, &binder);
     const Expr *bound = checked(component, expr_bind(component->arena, parsed, &binder, &error), &error);
     return is_allowed(component, bound, allowed) ? with_native_arguments(component->arena, bound) : stand_in(component);
+}
+
+/* A name such as "Unit Price" may stand alone without the quotes, which YAML takes off. */
+static const Expr *lone_name(Arena *arena, const Stream *stream, const char *text)
+{
+    const GPtrArray *named = stream_named(arena, stream, text);
+    bool found = named->len == 1 && g_unichar_isalpha(g_utf8_get_char(text));
+    return found ? ((const Entry *)named->pdata[0])->attribute->reference : NULL;
+}
+
+/* So may a date, which nobody means as two subtractions. */
+static const char *with_lone_date(Arena *arena, const char *text)
+{
+    if (!g_ascii_isdigit(*text) || !g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:[\\d:.]+)?$", text, 0, 0))
+        return text;
+    return arena_printf(arena, "%s '%s'", strchr(text, ':') ? "timestamp" : "date", text);
 }
 
 const Expr *bind_value(Component *component, const Stream *stream, const Node *node, unsigned allowed)
@@ -61,13 +80,13 @@ const Expr *bind_value(Component *component, const Stream *stream, const Node *n
                    node->key ? node->key : "this item");
         return stand_in(component);
     }
-    /* A name such as "Unit Price" may stand alone without the quotes, which YAML takes off. */
-    const GPtrArray *named = stream_named(component->arena, stream, node->text);
-    if (named->len == 1 && g_unichar_isalpha(g_utf8_get_char(node->text)))
-        return ((const Entry *)named->pdata[0])->attribute->reference;
+    const Expr *named = lone_name(component->arena, stream, node->text);
+    if (named)
+        return named;
     GError *error = NULL;
     const Environment *environment = component->builder->compiler->environment;
-    const Expr *parsed = expr_parse(component->arena, node->text, node->place, environment, &error);
+    const Expr *parsed =
+        expr_parse(component->arena, with_lone_date(component->arena, node->text), node->place, environment, &error);
     return parsed ? bind_parsed(component, stream, parsed, allowed) : checked(component, NULL, &error);
 }
 
@@ -89,10 +108,19 @@ GPtrArray *bind_order(Component *component, const Stream *stream, const Node *no
     EACH(const Node, item, node_as_list(component->arena, node)) {
         if (!node_expect(item, NODE_SCALAR, component->problems))
             continue;
+        const Expr *named = lone_name(component->arena, stream, item->text);
+        if (named) {
+            list_add(order, expr_order(component->arena, named, false, false));
+            continue;
+        }
         GError *error = NULL;
         const Environment *environment = component->builder->compiler->environment;
         EACH(const Expr, parsed, expr_parse_order(component->arena, item->text, item->place, environment, &error)) {
-            const Expr *key = bind_parsed(component, stream, parsed->args->pdata[0], ALLOW_PLAIN);
+            const Expr *written = parsed->args->pdata[0];
+            if (written->kind == EXPR_LITERAL && written->text)
+                problem_at(component->problems, written->place, "name an attribute; they have no positions",
+                           "%s is the same for every row", written->text);
+            const Expr *key = bind_parsed(component, stream, written, ALLOW_PLAIN);
             list_add(order, expr_order(component->arena, key, parsed->descending, parsed->nulls_first));
         }
         component_report(component, &error);

@@ -187,6 +187,15 @@ Type read_type(Component *component, const Node *node);
 /* The type that holds all of a list of Expr; a mistake at `place`, about `name`, if there is none. */
 Type common_type(Component *component, const GPtrArray *exprs, const char *name, Place place);
 
+/* guessed.c: a type that was found from a file's values yields to those that it meets */
+
+typedef enum { MEET_TO_COMPARE, MEET_IN_ONE_ATTRIBUTE } Meeting;
+
+/* A list of bound Expr, with casts where such a type yields. */
+GPtrArray *guesses_settled(Component *component, const GPtrArray *values, Meeting meeting);
+/* The same for the comparisons and choices of an expression that is yet to be bound. */
+const Expr *with_guesses_settled(Arena *arena, const Expr *parsed, const Binder *binder);
+
 /* native.c: SQL that only a server knows */
 
 /* An array, say, goes to a server's own function as an array, and not as the text that stands for it in the flow. */

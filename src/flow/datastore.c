@@ -153,7 +153,9 @@ Stream datastore_scan(Component *component, const Datastore *datastore, const ch
     rel_done(component, stream.rel);
     if (stream.order && has_a_row_a_line(datastore->table))
         rel_add_unique(component->arena, stream.rel, exprs_use(component->arena, stream.order), false);
+    /* A document's own key counts its elements, and says nothing about them in the next one. */
     const Key *key = datastore->model && datastore->model->primary_key ? datastore->model->primary_key
+                     : datastore->table->in_document                   ? NULL
                                                                        : datastore->table->primary_key;
     stream.primary_key = key ? scan_attributes(component->arena, stream.rel, key->columns) : NULL;
     return stream;

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "flow/flow.h"
 #include "flow/outline.h"
+#include "formats/format.h"
 
 #include <string.h>
 
@@ -26,12 +27,16 @@ typedef struct {
 
 static const char *datastore_identity(Arena *arena, Project *project, const char *context, const DatastoreName *name)
 {
-    const Schema *schema = project_schema(project, context, name->logical, NOWHERE, NULL);
+    const Schema *schema =
+        project_schema(project, name->context ? name->context : context, name->logical, NOWHERE, NULL);
     if (!schema)
         return arena_printf(arena, "%s.%s", name->logical, name->name);
     const Table *model = project_datastore(project, name->logical, name->name);
     const char *stored = model && model->file.path && !model->file.sheet ? model->file.path : name->name;
     const Server *server = schema->server;
+    /* A file that only its stem names is created as CSV. */
+    if (g_str_equal(server->driver, "file") && !format_of_path(stored))
+        stored = arena_printf(arena, "%s.csv", stored);
     return arena_printf(arena, "%s\n%s\n%s\n%s", server->path ? server->path : server->url,
                         schema->catalog ? schema->catalog : "", schema->name ? schema->name : "", stored);
 }
@@ -63,6 +68,22 @@ static void add_others(GPtrArray *list, const GPtrArray *vertices, const Vertex 
     }
 }
 
+/* Native SQL reaches another logical schema on its server by the physical name. */
+static GPtrArray *natively_read(const Graph *graph, const Outline *outline)
+{
+    Arena *arena = graph->arena;
+    GPtrArray *names = arena_list_copy(arena, outline->may_read);
+    EACH(const char, logical, names->len ? project_logical_schemas(graph->project, graph->context) : NULL) {
+        const Schema *schema = project_schema(graph->project, graph->context, logical, NOWHERE, NULL);
+        bool named = false;
+        EACH(const DatastoreName, word, schema && schema->name ? outline->may_read : NULL)
+            named |= name_equal(word->name, schema->name);
+        EACH(const DatastoreName, word, named ? outline->may_read : NULL)
+            list_add(names, ARENA_COPY(arena, DatastoreName, (&(DatastoreName){logical, word->name, NULL})));
+    }
+    return names;
+}
+
 static void link_vertex(const Graph *graph, Vertex *vertex)
 {
     const Outline *outline = vertex->outline;
@@ -73,7 +94,7 @@ static void link_vertex(const Graph *graph, Vertex *vertex)
     }
     EACH(Vertex, feeder, vertex->feeders)
         list_add(feeder->fed, vertex);
-    EACH(const DatastoreName, name, outline->may_read) {
+    EACH(const DatastoreName, name, natively_read(graph, outline)) {
         EACH(Vertex, loader, loaders_of(graph, name))
             list_add(loader->fed, vertex);
         add_others(vertex->leaders, loaders_of(graph, name), vertex);
@@ -81,7 +102,8 @@ static void link_vertex(const Graph *graph, Vertex *vertex)
     EACH(const DatastoreName, name, outline->loads) {
         const Table *model = project_datastore(graph->project, name->logical, name->name);
         EACH(const Reference, reference, model ? model->references : NULL) {
-            DatastoreName parent = {reference->to_schema ? reference->to_schema : name->logical, reference->to_table};
+            DatastoreName parent = {reference->to_schema ? reference->to_schema : name->logical, reference->to_table,
+                                    NULL};
             add_others(vertex->leaders, loaders_of(graph, &parent), vertex);
         }
         /* Those that load one table take turns, in the order of their names. */

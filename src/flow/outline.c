@@ -49,9 +49,9 @@ bool mapping_is_reusable(const Document *mapping)
     return false;
 }
 
-static void add_name(Arena *arena, GPtrArray *names, const char *text)
+static void add_name(Arena *arena, GPtrArray *names, const char *text, const char *context)
 {
-    DatastoreName name;
+    DatastoreName name = {.context = context};
     if (text && datastore_name_parts(arena, text, &name.logical, &name.name))
         list_add(names, ARENA_COPY(arena, DatastoreName, &name));
 }
@@ -64,20 +64,50 @@ static void add_used(Project *project, Outline *outline, const char *name)
         list_add(outline->uses, used);
 }
 
+static void add_words(Arena *arena, Outline *outline, const char *logical, const GPtrArray *words)
+{
+    EACH(const char, word, words)
+        list_add(outline->may_read, ARENA_COPY(arena, DatastoreName, (&(DatastoreName){logical, word, NULL})));
+}
+
+/* A subquery in an expression may run in any schema of its mapping. */
+static void add_subqueries(Arena *arena, Outline *outline, const GPtrArray *schemas, const Node *node)
+{
+    if (name_equal(node->key, "query") || name_equal(node->key, "description"))
+        return;
+    EACH(const Node, item, node->items)
+        add_subqueries(arena, outline, schemas, item);
+    const GPtrArray *words = node->text && strcasestr(node->text, "select") ? text_words(arena, node->text) : NULL;
+    EACH(const char, logical, words && names_find(words, "select") >= 0 ? schemas : NULL)
+        add_words(arena, outline, logical, words);
+}
+
+static GPtrArray *schemas_of(Arena *arena, const Outline *outline)
+{
+    GPtrArray *names = arena_list_copy(arena, outline->reads);
+    list_add_all(names, outline->loads);
+    GPtrArray *schemas = arena_list(arena);
+    EACH(const DatastoreName, name, names) {
+        if (names_find(schemas, name->logical) < 0)
+            list_add(schemas, name->logical);
+    }
+    return schemas;
+}
+
 static void add_components(Arena *arena, Project *project, Outline *outline, const Document *mapping)
 {
     EACH(const Node, component, members_of(node_get(mapping->root, "components"))) {
-        add_name(arena, outline->reads, text_at(component, "source"));
-        add_name(arena, outline->loads, text_at(component, "target"));
+        add_name(arena, outline->reads, text_at(component, "source"), text_at(component, "context"));
+        add_name(arena, outline->loads, text_at(component, "target"), NULL);
         add_used(project, outline, text_at(component, "reusable"));
         EACH(const Node, member, members_of(node_get(component, "dataset"))) {
-            add_name(arena, outline->reads, member->text);
+            add_name(arena, outline->reads, member->text, NULL);
             add_used(project, outline, member->text);
         }
         const char *schema = text_at(component, "schema");
         const char *sql = text_at(component, "query");
-        EACH(const char, word, schema && sql ? text_words(arena, sql) : NULL)
-            list_add(outline->may_read, ARENA_COPY(arena, DatastoreName, (&(DatastoreName){schema, word})));
+        if (schema && sql)
+            add_words(arena, outline, schema, text_words(arena, sql));
     }
 }
 
@@ -88,6 +118,10 @@ Outline *outline_of(Arena *arena, Project *project, const Document *mapping)
     add_components(arena, project, outline, mapping);
     EACH(const Document, used, outline->uses)
         add_components(arena, project, outline, used);
+    const GPtrArray *schemas = schemas_of(arena, outline);
+    add_subqueries(arena, outline, schemas, mapping->root);
+    EACH(const Document, used, outline->uses)
+        add_subqueries(arena, outline, schemas, used->root);
     return outline;
 }
 

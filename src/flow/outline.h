@@ -6,12 +6,14 @@
 typedef struct {
     const char *logical;
     const char *name;
+    const char *context; /* NULL unless a source forces one */
 } DatastoreName;
 
 typedef struct {
     const Document *mapping;
-    GPtrArray *reads;    /* of DatastoreName, those inside its reusable mappings too */
-    GPtrArray *may_read; /* each word of its native queries, as a name in their schema */
+    GPtrArray *reads; /* of DatastoreName, those inside its reusable mappings too */
+    GPtrArray
+        *may_read; /* each word of its native queries and subqueries, as a name in the schemas where they may run */
     GPtrArray *loads;
     GPtrArray *uses; /* of Document: its reusable mappings, however deep */
 } Outline;

@@ -126,7 +126,7 @@ static void report_new_column(const Matching *matching, const Offer *offer)
     const char *nearest = names_nearest(columns_names(component->arena, table->columns), offer->name);
     if (nearest)
         error_hint(&error, "did you mean %s?", nearest);
-    error_hint(&error, "set on_new_column to add, or to ignore");
+    error_hint(&error, "set on_new_column to add, or to ignore (with weir copy: --on-new-column)");
     /* A delivery that has grown a column is no fault of the project. */
     error->code = offer->node ? ERROR_INVALID : ERROR_FAILED;
     component_report(component, &error);

@@ -29,6 +29,11 @@ static void add_condition(Block *block, const Rel *filter, guint index)
     if (block->windowed || (block->group_by && (expr_is_risky(condition) || block->computes_over_groups)))
         block_wrap(block);
     Value value = block_render(block, NULL, condition, AS_CONDITION);
+    if (value.risky && block->matches->len && dialect_has(block->dialect, "plan.swaps_equal_columns")) {
+        block->sealed = true;
+        block_wrap(block);
+        value = block_render(block, NULL, condition, AS_CONDITION);
+    }
     list_add(block->group_by ? block->having : value.risky ? block->risky_filters : block->filters, value.sql);
     block_note(block, filter->components ? filter->components->pdata[index] : filter->component);
     if (expr_find(condition, expr_is_volatile))

@@ -10,6 +10,8 @@ plan:
   full_join_on_any_condition: false
   joins_on_expressions: true         # as quickly as on columns
 
+  swaps_equal_columns: false         # it may test a condition on the other side of a join, on rows without a match
+
   # Past these, a query is cut in two, with a work table between.
   max_depth: 24                      # derived tables inside each other
   max_tables: 40                     # in one query

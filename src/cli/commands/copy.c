@@ -96,7 +96,8 @@ const Command command_copy = {
     .summary = "Copy a file or a table; needs no project",
     .details = "Each side is a file (a known extension, or a /), URL#TABLE, or SCHEMA.DATASTORE of a project.\n"
                "A missing target is created; one that exists needs --integration. All sheets of a workbook, or\n"
-               "all tables that match a pattern, can be copied to FOLDER/, 'SCHEMA.*' or 'URL#*'.",
+               "all tables that match a pattern, can be copied to FOLDER/, 'SCHEMA.*' or 'URL#*'.\n"
+               "Options for a file apply to the source, or to the target where the source has no use for them.",
     .example = "weir copy orders.csv duckdb:dw.duckdb#orders\n"
                "weir copy postgresql://etl@db/crm#customer dw.customer --integration incremental --key id\n"
                "weir copy book.xlsx sheets/ --format tsv\n"
@@ -113,7 +114,7 @@ const Command command_copy = {
              NULL},
             {"allow-empty", 0, 0, G_OPTION_ARG_NONE, &allow_empty, "Let an empty source empty the target", NULL},
             {"format", 0, 0, G_OPTION_ARG_STRING, &extension, "For a folder: csv (default), tsv, parquet, ...", "KIND"},
-            {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding, "The source file's encoding", "NAME"},
+            {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding, "The file's encoding", "NAME"},
             {"delimiter", 0, 0, G_OPTION_ARG_STRING, &delimiter, "Its delimiter", "TEXT"},
             {"quote", 0, 0, G_OPTION_ARG_STRING, &quote, "Its quote character", "TEXT"},
             {"decimal", 0, 0, G_OPTION_ARG_STRING, &decimal, "Its decimal mark", "MARK"},

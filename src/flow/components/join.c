@@ -18,7 +18,8 @@ static GPtrArray *natural_conditions(Component *component, const Stream *left, c
         if (!other)
             continue;
         stream_only(component, left, entry->name, place);
-        list_add(conditions, COMPOSE(component, "$1 = $2", entry->attribute->reference, other->attribute->reference));
+        const GPtrArray *sides = LIST_OF(component->arena, entry->attribute->reference, other->attribute->reference);
+        list_add(conditions, compose(component, place, "$1 = $2", guesses_settled(component, sides, MEET_TO_COMPARE)));
         list_add(shared, entry_new(component, NULL, entry->name, entry->attribute));
     }
     if (!conditions->len)

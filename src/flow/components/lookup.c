@@ -145,6 +145,19 @@ static void report_unused(const Lookup *lookup, const Node *given)
     component_report(lookup->component, &error);
 }
 
+static const Expr *found_or(const Lookup *lookup, const Expr *found, const Expr *otherwise, Place place)
+{
+    Component *component = lookup->component;
+    const char *text = "case when $3 then $1 else $2 end";
+    GPtrArray *parts = LIST_OF(component->arena, found, otherwise, lookup->matched);
+    const Expr *as_they_are = expr_compose(component->arena, text, parts, place, NULL);
+    if (as_they_are)
+        return as_they_are;
+    parts = guesses_settled(component, LIST_OF(component->arena, found, otherwise), MEET_IN_ONE_ATTRIBUTE);
+    list_add(parts, lookup->matched);
+    return compose(component, place, text, parts);
+}
+
 static void apply_defaults(Lookup *lookup, const Stream *driver)
 {
     Component *component = lookup->component;
@@ -159,8 +172,7 @@ static void apply_defaults(Lookup *lookup, const Stream *driver)
         if (!lookup->drop && (given || lookup->may_hold_other)) {
             const Expr *otherwise =
                 given ? bind_value(component, driver, given, ALLOW_PLAIN) : expr_literal(arena, found->type, NULL);
-            const Expr *value = compose(component, given ? given->place : NOWHERE, "case when $1 then $2 else $3 end",
-                                        LIST_OF(arena, lookup->matched, found, otherwise));
+            const Expr *value = found_or(lookup, found, otherwise, given ? given->place : NOWHERE);
             result->attribute =
                 stream_define_choice(component, &lookup->stream, entry->name, value, LIST_OF(arena, found, otherwise));
         }

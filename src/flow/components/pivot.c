@@ -5,19 +5,31 @@
 
 #include <string.h>
 
-static const Expr *matching_value(Component *component, const Expr *locator, const Node *matching)
+/* ODI's users write 'Q1'. YAML takes one pair of quotes off, so those that are left were meant as SQL's. */
+static const char *unquoted(Arena *arena, const Node *literal)
+{
+    const Expr *parsed = *literal->text == '\'' && !strchr(literal->text, '#')
+                             ? expr_parse(arena, literal->text, literal->place, &(Environment){0}, NULL)
+                             : NULL;
+    return parsed && parsed->kind == EXPR_LITERAL ? parsed->text : literal->text;
+}
+
+/* The locator and the value that it must equal. */
+static GPtrArray *matching_sides(Component *component, const Expr *locator, const Node *matching)
 {
     Arena *arena = component->arena;
     if (!node_expect(matching, NODE_SCALAR, component->problems))
-        return locator;
+        return LIST_OF(arena, locator, locator);
+    const Expr *written = expr_literal(arena, TYPE_OF(TYPE_TEXT), unquoted(arena, matching));
+    locator = guesses_settled(component, LIST_OF(arena, locator, written), MEET_TO_COMPARE)->pdata[0];
     Type type = locator->type.kind <= TYPE_NULL || locator->type.kind == TYPE_TEXT ? TYPE_OF(TYPE_TEXT) : locator->type;
     const char *why = NULL;
-    const char *text = value_canonical(arena, type, matching->text, &why);
+    const char *text = value_canonical(arena, type, written->text, &why);
     if (!text)
         problem_at(component->problems, matching->place,
                    arena_printf(arena, "the row_locator is %s", type_text(arena, type)), "the matching_row %s %s",
                    matching->text, why);
-    return expr_literal(arena, type, text);
+    return LIST_OF(arena, locator, expr_literal(arena, type, text));
 }
 
 static const char *function_of(Component *component, const Node *map, const char *absent)
@@ -53,8 +65,9 @@ static void build(Component *component, const GPtrArray *inputs)
         if (matching) {
             const char *text =
                 arena_printf(arena, "%s(case when $1 = $2 then $3 end)", function_of(component, member, function));
-            value = compose(component, member->key_place, text,
-                            LIST_OF(arena, locator, matching_value(component, locator, matching), value));
+            GPtrArray *parts = matching_sides(component, locator, matching);
+            list_add(parts, value);
+            value = compose(component, member->key_place, text, parts);
         } else {
             list_add(keys, value);
         }

@@ -106,7 +106,8 @@ static void settle_values(Component *component, const GPtrArray *streams, const 
                 column->values->pdata[value_index] =
                     (void *)stream_define(component, streams->pdata[value_index], column->name, value)->reference;
         }
-        column->type = common_type(component, column->values, column->name, column->place);
+        const GPtrArray *settled = guesses_settled(component, column->values, MEET_IN_ONE_ATTRIBUTE);
+        column->type = common_type(component, settled, column->name, column->place);
     }
     EACH(Stream, stream, streams) {
         EACH(SetColumn, column, columns) {

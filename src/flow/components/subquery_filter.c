@@ -131,11 +131,15 @@ static void read_compared(Subquery *subquery)
     if (compare && sides->len != 2)
         problem_at(component->problems, compare->place, "write [the driver's expression, the subquery's]",
                    "compare takes two expressions");
-    subquery->own = bind_value(component, &subquery->driver, sides->len == 2 ? sides->pdata[0] : NULL, ALLOW_PLAIN);
-    subquery->other = bind_value(component, &subquery->sub, sides->len == 2 ? sides->pdata[1] : NULL, ALLOW_PLAIN);
+    const Expr *own = bind_value(component, &subquery->driver, sides->len == 2 ? sides->pdata[0] : NULL, ALLOW_PLAIN);
+    const Expr *other = bind_value(component, &subquery->sub, sides->len == 2 ? sides->pdata[1] : NULL, ALLOW_PLAIN);
+    const GPtrArray *values = LIST_OF(component->arena, own, other);
+    if (subquery->comparison <= UNEQUAL)
+        values = guesses_settled(component, values, MEET_TO_COMPARE);
+    subquery->own = values->pdata[0];
+    subquery->other = values->pdata[1];
     /* Its two ends must be those of the values as they are compared. */
-    const Expr *equal = compose(component, compare ? compare->place : NOWHERE, "$1 = $2",
-                                LIST_OF(component->arena, subquery->own, subquery->other));
+    const Expr *equal = compose(component, compare ? compare->place : NOWHERE, "$1 = $2", values);
     if (list_length(equal->args) == 2)
         subquery->other = equal->args->pdata[1];
 }
@@ -157,9 +161,9 @@ static void apply_role(Subquery *subquery)
         keep_where(subquery, role == EXISTS ? JOIN_SEMI : JOIN_ANTI, &subquery->sub, subquery->conditions, NULL);
         return;
     }
-    read_compared(subquery);
     int comparison = role < FIRST_COMPARISON ? role - IN : role - FIRST_COMPARISON;
     subquery->comparison = comparison > AT_LEAST ? UNEQUAL : (Comparison)comparison;
+    read_compared(subquery);
     JoinTerms terms = join_terms(component->arena, subquery->conditions, subquery->driver.rel->provides);
     if (role == NOT_IN || group == 2)
         keep_for_all(subquery, &terms);

@@ -6,34 +6,6 @@
 
 #include <string.h>
 
-static const Expr *whole_day(Component *component, Stream *stream, const Node *argument)
-{
-    const Expr *value = bind_value(component, stream, argument, ALLOW_PLAIN);
-    if (type_is_dated(value->type) && value->type.kind != TYPE_DATE)
-        value = COMPOSE(component, "trunc($1)", value);
-    return stream_define(component, stream, "day", cast_to(component, value, TYPE_OF(TYPE_DATE), argument->place))
-        ->reference;
-}
-
-static GPtrArray *date_series(Component *component, Stream *stream, const GPtrArray *arguments)
-{
-    Arena *arena = component->arena;
-    if (arguments->len != 2) {
-        problem_at(component->problems, component->head->place, "write arguments: [FIRST, LAST]",
-                   "date_series takes two dates");
-        return NULL;
-    }
-    const Expr *first = whole_day(component, stream, arguments->pdata[0]);
-    const Expr *last = whole_day(component, stream, arguments->pdata[1]);
-    const Expr *days = cast_to(component, COMPOSE(component, "$2 - $1", first, last), TYPE_OF(TYPE_INTEGER), NOWHERE);
-    const Attribute *seq =
-        stream_define_form(component, stream, "series", LIST_OF(arena, days), TYPE_OF(TYPE_INTEGER), true);
-    const Attribute *date =
-        stream_define(component, stream, "calendar_date", COMPOSE(component, "$1 + $2", first, seq->reference));
-    return LIST_OF(arena, entry_new(component, component->name, "seq", seq),
-                   entry_new(component, component->name, "calendar_date", date));
-}
-
 static void add_argument(Component *component, Rel *call, const Stream *stream, const Node *node)
 {
     CallArgument *argument = ARENA_NEW(component->arena, CallArgument);
@@ -120,8 +92,8 @@ static const GPtrArray *pin_call(Component *component, Rel *call, const GPtrArra
 }
 
 /* Declared attributes take the result's columns by name where all names are there, and else by position. */
-static GPtrArray *result_entries(Component *component, Stream *stream, const GPtrArray *described,
-                                 const GPtrArray *declared)
+static GPtrArray *result_entries(Component *component, Stream *stream, const GPtrArray *results,
+                                 const GPtrArray *described, const GPtrArray *declared)
 {
     bool by_name = true;
     EACH(const Column, column, declared)
@@ -132,7 +104,6 @@ static GPtrArray *result_entries(Component *component, Stream *stream, const GPt
                    arena_join(component->arena, columns_names(component->arena, described), ", "));
         return NULL;
     }
-    const GPtrArray *results = stream->rel->defined;
     GPtrArray *entries = arena_list(component->arena);
     EACH(const Column, column, declared->len ? declared : described) {
         const Attribute *result = results->pdata[by_name ? columns_index(described, column->name) : (int)column_index];
@@ -153,6 +124,38 @@ static GPtrArray *declared_columns(Component *component)
         list_add(declared, column);
     }
     return declared;
+}
+
+static const Expr *whole_day(Component *component, Stream *stream, const Node *argument)
+{
+    const Expr *value = bind_value(component, stream, argument, ALLOW_PLAIN);
+    if (type_is_number(value->type))
+        problem_at(component->problems, argument->place, "write a date: 2024-01-31",
+                   "date_series takes dates, and this is a number");
+    if (type_is_dated(value->type) && value->type.kind != TYPE_DATE)
+        value = COMPOSE(component, "trunc($1)", value);
+    return stream_define(component, stream, "day", cast_to(component, value, TYPE_OF(TYPE_DATE), argument->place))
+        ->reference;
+}
+
+static GPtrArray *date_series(Component *component, Stream *stream, const GPtrArray *arguments)
+{
+    Arena *arena = component->arena;
+    if (arguments->len != 2) {
+        problem_at(component->problems, component->head->place, "write arguments: [FIRST, LAST]",
+                   "date_series takes two dates");
+        return NULL;
+    }
+    const Expr *first = whole_day(component, stream, arguments->pdata[0]);
+    const Expr *last = whole_day(component, stream, arguments->pdata[1]);
+    const Expr *days = cast_to(component, COMPOSE(component, "$2 - $1", first, last), TYPE_OF(TYPE_INTEGER), NOWHERE);
+    const Attribute *seq =
+        stream_define_form(component, stream, "series", LIST_OF(arena, days), TYPE_OF(TYPE_INTEGER), true);
+    const Attribute *date =
+        stream_define(component, stream, "calendar_date", COMPOSE(component, "$1 + $2", first, seq->reference));
+    const GPtrArray *described =
+        LIST_OF(arena, column_new(arena, "seq", seq->type), column_new(arena, "calendar_date", date->type));
+    return result_entries(component, stream, LIST_OF(arena, seq, date), described, declared_columns(component));
 }
 
 static GPtrArray *native_call(Component *component, Stream *stream, const GPtrArray *arguments)
@@ -184,7 +187,7 @@ static GPtrArray *native_call(Component *component, Stream *stream, const GPtrAr
     const Schema *staging = component->builder->staging ? component->builder->staging : call->pinned;
     component->prepared =
         ARENA_COPY(arena, Outlet, (&(Outlet){.staging = staging, .rel = call, .attributes = call->defined}));
-    return described ? result_entries(component, stream, described, declared) : NULL;
+    return described ? result_entries(component, stream, call->defined, described, declared) : NULL;
 }
 
 static void build(Component *component, G_GNUC_UNUSED const GPtrArray *inputs)

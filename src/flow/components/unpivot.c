@@ -30,20 +30,24 @@ static const Attribute *pick_value(Component *component, Stream *stream, const A
                                    const GPtrArray *rows)
 {
     Arena *arena = component->arena;
-    GPtrArray *parts = LIST_OF(arena, locator->reference);
+    GPtrArray *locators = arena_list(arena);
     GPtrArray *values = arena_list(arena);
-    GString *text = g_string_append(arena_string(arena), "case");
     EACH(const Node, row, rows) {
         if (!node_get(row, name))
             continue;
-        const Expr *value = bind_value(component, stream, node_get(row, name), ALLOW_PLAIN);
+        list_add(locators, locator->arguments->pdata[row_index]);
+        list_add(values, bind_value(component, stream, node_get(row, name), ALLOW_PLAIN));
+    }
+    const GPtrArray *settled = guesses_settled(component, values, MEET_IN_ONE_ATTRIBUTE);
+    GPtrArray *parts = LIST_OF(arena, locator->reference);
+    GString *text = g_string_append(arena_string(arena), "case");
+    EACH(const Expr, value, settled) {
         g_string_append_printf(text, " when $1 = $%u then $%u", parts->len + 1, parts->len + 2);
-        list_add(parts, locator->arguments->pdata[row_index]);
+        list_add(parts, locators->pdata[value_index]);
         list_add(parts, value);
-        list_add(values, value);
     }
     Place place = component->node->key_place;
-    common_type(component, values, name, place);
+    common_type(component, settled, name, place);
     return stream_define_choice(component, stream, name,
                                 compose(component, place, g_string_append(text, " end")->str, parts), values);
 }
