@@ -1,9 +1,9 @@
 name: IKM SQL Dated Versions
 extends: IKM SQL Slowly Changing Dimension
 description: >-
-  Type 2 history where the mapping gives each version's start, so that a flow may hold several versions of a key. Rows in
-  a run of equal values become one version, from ODI_START to ODI_END. IND_UPDATE is V for a version that follows another
-  of the flow.
+  Type 2 history where the mapping gives each version's start, so that a flow may hold several versions of a key. Rows
+  in a run of equal values become one version, from ODI_START to ODI_END. IND_UPDATE is V for a version that follows
+  another of the flow.
 tasks:
   - name: Make room for the bounds of versions
     after: Create flow table

@@ -2,8 +2,8 @@ name: IKM SQL Incremental Update
 extends: IKM SQL Control Append
 integration: incremental
 description: >-
-  Updates the rows whose key the target has, and inserts the others. The I$ table holds the flow, and its IND_UPDATE is I
-  for a new row, U for a changed one and N for one that is unchanged.
+  Updates the rows whose key the target has, and inserts the others. The I$ table holds the flow, and its IND_UPDATE is
+  I for a new row, U for a changed one and N for one that is unchanged.
 options:
   UPDATE: {type: boolean, default: true, description: Update existing rows}
   DETECTION_STRATEGY:

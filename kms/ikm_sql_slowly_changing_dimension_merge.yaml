@@ -1,8 +1,8 @@
 name: IKM SQL Slowly Changing Dimension Merge
 extends: IKM SQL Slowly Changing Dimension
 description: >-
-  Type 2 history in which one join finds the new and changed rows, and only those are written to I$. The whole flow has a
-  work table, C$, only where it must be checked or comes from another server.
+  Type 2 history in which one join finds the new and changed rows, and only those are written to I$. The whole flow has
+  a work table, C$, only where it must be checked or comes from another server.
 options:
   CHANGES_ONLY: {type: boolean, default: true, description: Says that I$ does not hold the whole flow; leave it on}
 tasks:

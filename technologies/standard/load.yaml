@@ -7,3 +7,4 @@ load:
   statements:
     drop: drop table if exists {0}
     add_column: alter table {0} add column {1}
+    create_errors: create table if not exists {0} ({1})

@@ -54,10 +54,18 @@ const char *fragment_same(const Subject *subject, const Field *field, const char
                     fragment_value(subject, field, b), field->column->type, nullable);
 }
 
+/* A native type may spell a value in its own way: jsonb orders its keys, an array drops its spaces. */
+static const char *as_stored(const Subject *subject, const Field *field, const char *alias)
+{
+    if (!field->column->native || is_stored(subject, alias))
+        return fragment_value(subject, field, alias);
+    return sql_read_column(subject->arena, subject->dialect, fragment_written(subject, field, alias), field->column);
+}
+
 const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b)
 {
-    return sql_differs(subject->arena, subject->dialect, fragment_value(subject, field, a),
-                       fragment_value(subject, field, b), field->column->type, true);
+    return sql_differs(subject->arena, subject->dialect, as_stored(subject, field, a), as_stored(subject, field, b),
+                       field->column->type, true);
 }
 
 typedef struct {

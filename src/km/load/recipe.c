@@ -205,6 +205,20 @@ static const char *respelled(const Recipe *recipe, const char *sql)
     return arena_printf(subject->arena, "%.*s %s%s", verb, joined, hint, joined + verb);
 }
 
+static const ModuleTask *with_flag_column(const Subject *subject, const ModuleTask *definition)
+{
+    const char *name = subject_flag_column(subject);
+    if (!definition->sql || g_str_equal(name, FLAG_COLUMN))
+        return definition;
+    GString *text = g_string_append(arena_string(subject->arena), definition->sql->text);
+    g_string_replace(text, FLAG_COLUMN, name, 0);
+    Node *sql = ARENA_COPY(subject->arena, Node, definition->sql);
+    sql->text = text->str;
+    ModuleTask *renamed = ARENA_COPY(subject->arena, ModuleTask, definition);
+    renamed->sql = sql;
+    return renamed;
+}
+
 bool recipe_render(Recipe *recipe, const ModuleTask *definition, const Check *check, Task **task, GError **error)
 {
     Subject *subject = recipe->subject;
@@ -218,7 +232,7 @@ bool recipe_render(Recipe *recipe, const ModuleTask *definition, const Check *ch
     if (subject->mirror_table && definition->into && name_equal(definition->into->text, "target"))
         rendering.source_schema = subject->schema;
     subject->check = check;
-    bool rendered = task_render(subject->arena, &rendering, definition, task, error);
+    bool rendered = task_render(subject->arena, &rendering, with_flag_column(subject, definition), task, error);
     subject->check = NULL;
     if (!rendered || !*task)
         return rendered;

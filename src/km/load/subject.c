@@ -238,6 +238,11 @@ GPtrArray *subject_fields(const Subject *subject, const GPtrArray *columns)
     return fields;
 }
 
+const char *subject_flag_column(const Subject *subject)
+{
+    return subject->target && subject_field(subject, FLAG_COLUMN) ? "ODI_" FLAG_COLUMN : FLAG_COLUMN;
+}
+
 Field *subject_role(const Subject *subject, ScdRole role)
 {
     EACH(Field, field, subject->fields)

@@ -5,6 +5,7 @@
 #include "plan/plan.h"
 
 #define MISFITS_COLUMN "ODI_MISFITS"
+#define FLAG_COLUMN "IND_UPDATE"
 
 /* One column of the table that is loaded or checked. */
 typedef struct {
@@ -112,6 +113,9 @@ const WorkTable *subject_change_table(Subject *subject);
 const WorkTable *subject_reject_table(Subject *subject);
 /* The SQL name of the table that a check module reads. */
 const char *subject_checked_table(Subject *subject);
+
+/* FLAG_COLUMN, unless the target has a column of that name. */
+const char *subject_flag_column(const Subject *subject);
 
 /* NULL if there is none. */
 Field *subject_field(const Subject *subject, const char *name);

@@ -136,7 +136,7 @@ static bool load_task_source(Pump *pump, const Task *task, const Server *server,
 static bool load_spool(Pump *pump, Spool *spool, Intake intake, const char *mark, int64_t *rows, GError **error)
 {
     Subject *subject = pump->subject;
-    add_text_column(subject, &intake, "IND_UPDATE");
+    add_text_column(subject, &intake, subject_flag_column(subject));
     LoadRequest request = {.into = subject_flow_table(subject)->sql, .intake = intake};
     Connection *connection = step_connection(pump->execution->step, subject->schema->server, error);
     g_autoptr(Source) source = spool_source(spool, intake.columns, &mark);

@@ -172,10 +172,10 @@ static bool make_room(const ErrorTable *table, Connection *ddl, const GPtrArray 
             list_add(missing, definition(table, column));
     live_catalog_forget(table->keeper->catalog, table->keeper->schema, table->name);
     if (!table->stored)
-        return connection_execute(
-            ddl,
-            arena_printf(arena, "create table if not exists %s (%s)", table->sql, arena_join(arena, missing, ", ")),
-            NULL, error);
+        return connection_execute(ddl,
+                                  dialect_fill(arena, table->keeper->dialect, "load.statements.create_errors",
+                                               (const char *[]){table->sql, arena_join(arena, missing, ", "), NULL}),
+                                  NULL, error);
     EACH(const char, column, missing) {
         const char *sql = dialect_fill(arena, table->keeper->dialect, "load.statements.add_column",
                                        (const char *[]){table->sql, column, NULL});

@@ -111,6 +111,8 @@ void tally_reconcile(Execution *execution, const Target *target, Tally *tally);
 bool targets_take_turns(Step *step, const GPtrArray *targets, bool *changed, GError **error);
 /* Creates the target, or adds its new columns, unless the list `done` shows that this step has. */
 bool target_prepare(Execution *execution, const Target *target, GPtrArray *done, GError **error);
+/* Whether `weir copy` made its mapping, which then has no file. */
+bool target_is_of_copy(const Target *target);
 /* After a failure: drops a target that the step created for a copy, so that the same command can be given again. */
 void target_abandon(Execution *execution, const Target *target, const GPtrArray *done);
 /* Marks the step's lasting work tables as in use, and drops those of sessions that died. */

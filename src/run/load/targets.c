@@ -155,10 +155,15 @@ static void try_to_drop(Execution *execution, const Schema *schema, const char *
     live_catalog_forget(execution->step->compiler.catalog, schema, name);
 }
 
+bool target_is_of_copy(const Target *target)
+{
+    return !target->place.file;
+}
+
 void target_abandon(Execution *execution, const Target *target, const GPtrArray *done)
 {
-    bool is_copy = !target->place.file;
-    if (is_copy && target->schema->server->technology && names_find(done, identity_of(execution->arena, target)) >= 0)
+    if (target_is_of_copy(target) && target->schema->server->technology &&
+        names_find(done, identity_of(execution->arena, target)) >= 0)
         try_to_drop(execution, target->schema, target->table->name, "Drop the empty target table");
 }
 

@@ -28,11 +28,13 @@ bool tally_is_within_limit(Execution *execution, const Target *target, const Tal
     fail(error, "%s: %" PRId64 " %s rejected, and max_errors allows %s; nothing was loaded%s",
          target_label(arena, target), rejected, rejected == 1 ? "row was" : "rows were", given,
          examples_text(arena, tally->examples));
+    if (target_is_of_copy(target))
+        return error_hint(error, "mend them, or raise --max-errors to load the rest");
     GPtrArray *commands = arena_list(arena);
     EACH(const Listing, listing, execution->listings)
         if (spool_rows(listing->findings.rows) > 0 && listing->schema->logical)
             list_add(commands, arena_printf(arena, "`weir errors %s.%s`", listing->schema->logical, listing->name));
-    if (commands->len == 0 || !target->place.file)
+    if (commands->len == 0)
         return false;
     return error_hint(error, "see them all with %s; mend them, or raise max_errors to load the rest",
                       arena_join(arena, commands, " and "));
@@ -88,7 +90,8 @@ bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *t
     fail(error, "%s: %s, and the load would remove the rows that are there; nothing was changed",
          target_label(execution->arena, target),
          flow_rows(tally) == 0 ? "the flow is empty" : "every row of the flow was rejected");
-    return error_hint(error, "if that is intended, set `allow_empty: true` on the target");
+    return error_hint(error, "if that is intended, %s",
+                      target_is_of_copy(target) ? "add --allow-empty" : "set `allow_empty: true` on the target");
 }
 
 void tally_reconcile(Execution *execution, const Target *target, Tally *tally)
@@ -101,6 +104,10 @@ void tally_reconcile(Execution *execution, const Target *target, Tally *tally)
               "%s: %" PRId64 " rows in the flow: %" PRId64 " inserted, %" PRId64 " updated, %" PRId64
               " unchanged, %" PRId64 " rejected; %" PRId64 " deleted",
               label, flow_rows(tally), counts->inserted, counts->updated, counts->unchanged, rejected, counts->deleted);
+    /* A copy may have no log, and no datastore under which to list them. */
+    if (rejected > 0 && target_is_of_copy(target))
+        step_warn(execution->step, "%s: the first rejects are:%s", label,
+                  examples_text(execution->arena, tally->examples));
     if (tally->violations > 0)
         step_warn(execution->step, "%s: static control found %" PRId64 " violations; see `weir errors %s`", label,
                   tally->violations, label);
