@@ -67,10 +67,10 @@ void cells_reject(Batch *batch, int64_t line, Text record, const char *format, .
 
 void cells_reject_no_data(Batch *batch, int64_t line, Text record, const char *what)
 {
-    cells_reject(
-        batch, line, record,
-        "the row seems to hold %s, not data: remove it, or give the datastore `header: true` to read every row as data",
-        what);
+    cells_reject(batch, line, record,
+                 "the row seems to hold %s, not data: remove it, or give the datastore `header: true` (with weir copy: "
+                 "--header yes) to read every row as data",
+                 what);
 }
 
 static int64_t line_of(const Batch *batch, size_t row)

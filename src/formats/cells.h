@@ -44,7 +44,7 @@ Batch *cells_batch_new(guint width, size_t capacity);
 /* Lists a row of `batch->file` that is left out as unreadable. Copies `record`. */
 void cells_reject(Batch *batch, int64_t line, Text record, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-/* The same for a row that seems to hold `what` (units, totals), and no data. */
+/* The same for a row that seems to hold `what` (units, totals, a note), and no data. */
 void cells_reject_no_data(Batch *batch, int64_t line, Text record, const char *what);
 
 /* One of `files->paths` as messages and `_file` show it; points into that path. */

@@ -29,6 +29,7 @@ typedef struct {
     const char *name;
     bool keeps_misfits;        /* its writer takes them, as text */
     const char *extensions[4]; /* in lower case, without the dot; ends with NULL */
+    const char *options[9];    /* the keys of FileOptions that reading heeds; ends with NULL */
 
     /* The Column list that the files show, cheaply; TYPE_UNKNOWN where only reading all values can tell. */
     GPtrArray *(*describe)(Arena *arena, const FileSet *files, GError **error);

@@ -79,20 +79,28 @@ bool row_holds_units(const GPtrArray *rows, size_t row)
     if (row + FEWEST_BELOW >= rows->len)
         return false;
     const GPtrArray *cells = rows->pdata[row];
-    size_t filled = row_filled(cells);
-    size_t missing = 0;
+    size_t words = 0;
     for (guint column = 0; column < cells->len; column++) {
-        missing += is_missing_value(cell_at(cells, column));
+        if (!cell_at(cells, column).length || is_missing_value(cell_at(cells, column)))
+            continue;
         if (kind_at(cells, column) > KIND_TEXT)
             return false;
-        for (size_t below = row + 1; below < rows->len && cell_at(cells, column).length; below++)
-            if (kind_at(rows->pdata[below], column) == KIND_TEXT)
+        bool has_values = false;
+        for (size_t below = row + 1; below < rows->len; below++) {
+            Kind kind = kind_at(rows->pdata[below], column);
+            if (kind == KIND_TEXT)
                 return false;
+            has_values |= kind != KIND_BLANK;
+        }
+        if (!has_values)
+            return false;
+        words++;
     }
-    return filled > missing && filled < cells->len && compare(rows, row, row).unlike == filled;
+    return words && cells->len > 1;
 }
 
-bool row_holds_totals(const GPtrArray *row, const GPtrArray *above)
+/* `above` is the filled row before it. */
+static bool holds_totals(const GPtrArray *row, const GPtrArray *above, bool after_gap)
 {
     static const char *const words[] = {"total",  "totals", "grand total", "sum", "summe",
                                         "gesamt", "totaal", "totale",      NULL};
@@ -100,7 +108,7 @@ bool row_holds_totals(const GPtrArray *row, const GPtrArray *above)
     label.length -= label.length && label.data[label.length - 1] == ':';
     if (!is_one_of(label, words) || row_filled(row) < 2)
         return false;
-    bool stands_out = kind_at(above, 0) > KIND_TEXT;
+    bool stands_out = after_gap || kind_at(above, 0) > KIND_TEXT;
     for (guint column = 1; column < row->len; column++) {
         Kind kind = kind_at(row, column);
         if (kind != KIND_BLANK && kind != KIND_NUMBER && kind != KIND_YEAR)
@@ -108,6 +116,45 @@ bool row_holds_totals(const GPtrArray *row, const GPtrArray *above)
         stands_out |= kind == KIND_BLANK && kind_at(above, column) != KIND_BLANK;
     }
     return stands_out;
+}
+
+static bool is_lone_text(const GPtrArray *row)
+{
+    return row_filled(row) == 1 && kind_at(row, 0) == KIND_TEXT;
+}
+
+static bool is_sentence(Text text)
+{
+    size_t breaks = 0;
+    for (size_t i = 1; i < text.length; i++)
+        breaks += text.data[i] != ' ' ? 0 : text.data[i - 1] == ':' ? 2 : 1;
+    return breaks > 2 || (breaks == 2 && memchr(text.data, ':', text.length));
+}
+
+/* The end of the filled rows before `row`. */
+static size_t end_before(const GPtrArray *rows, size_t row)
+{
+    return row - (row && !row_filled(rows->pdata[row - 1]));
+}
+
+/* Lone texts at the end are notes if two things speak for it: a gap, a sentence, or numbers in the column above. */
+static size_t find_notes(const GPtrArray *rows)
+{
+    size_t end = rows->len, notes = rows->len;
+    while (end && is_lone_text(rows->pdata[end - 1]))
+        end = end_before(rows, notes = end - 1);
+    if (!end || notes == rows->len || row_filled(rows->pdata[end - 1]) < 2)
+        return rows->len;
+    int signs =
+        (end < notes) + is_sentence(cell_at(rows->pdata[notes], 0)) + (kind_at(rows->pdata[end - 1], 0) > KIND_TEXT);
+    return signs > 1 ? notes : rows->len;
+}
+
+Footing footing_find(const GPtrArray *rows)
+{
+    size_t notes = find_notes(rows), end = end_before(rows, notes), above = end ? end_before(rows, end - 1) : 0;
+    bool has_totals = above && holds_totals(rows->pdata[end - 1], rows->pdata[above - 1], above < end - 1);
+    return (Footing){has_totals ? end - 1 : notes, notes};
 }
 
 static bool is_all_text(const GPtrArray *row)

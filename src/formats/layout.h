@@ -18,10 +18,19 @@ typedef struct {
  * are a title. The table's `header` and `skip` switch guessing off; `columns` is NULL, or a model's, to look for. */
 Heading heading_find(const GPtrArray *rows, const FileOptions *options, const GPtrArray *columns);
 
-/* True for a row right below the header that has words above numbers, and nothing else: ",kg,EUR". */
+/* True for a row right below the header that has words above numbers, and nothing else: "-,kg,EUR". */
 bool row_holds_units(const GPtrArray *rows, size_t row);
-/* True for a last row such as "Total,,1234.50", below the row `above`. */
-bool row_holds_totals(const GPtrArray *row, const GPtrArray *above);
+
+/* So many filled rows at the end are enough to tell. */
+enum { FOOT_ROWS = 8 };
+
+/* The rows at the end that are no data: "Total,,1234.50" from `totals` on, and "Source: ..." from `notes` on. */
+typedef struct {
+    size_t totals, notes; /* positions; where there are none, that of what would follow them */
+} Footing;
+
+/* `rows` are the last rows of data, as for heading_find(), with one blank row for each gap between them. */
+Footing footing_find(const GPtrArray *rows);
 
 /* How many of a row's cells are not blank. */
 size_t row_filled(const GPtrArray *row);

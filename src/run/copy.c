@@ -144,19 +144,54 @@ static Table *own_model(const Copier *copier, const Side *side)
     return table;
 }
 
-static bool describe_source(const Copier *copier, const Side *from, GError **error)
+/* Of a side that is one file; else NULL. */
+static const Format *format_of_side(const Copier *copier, const Side *side)
 {
-    const Node *options = copier->copy->reading;
-    if (options->items->len && from->schema->server->technology)
-        return fail_at(error, NOWHERE, "the options for reading a file do not apply to a table");
-    const Format *format = from->file ? format_of_path(from->file) : NULL;
-    if (from->file && node_get(options, "sheet") && !(format && format->parts)) {
-        fail_at(error, NOWHERE, "--sheet names the sheet to read, and %s is no workbook", from->file);
-        return error_hint(error, "name the sheet to write behind the target: book.xlsx#NAME");
+    const Table *model = project_datastore(copier->compiler->project, side->schema->logical, side->name);
+    const char *path = side->file ? side->file : model ? model->file.path : NULL;
+    const Format *format = path ? format_of_path(path) : NULL;
+    return format || !side->file ? format : &format_delimited;
+}
+
+static bool source_heeds(const Copier *copier, const Side *from, const char *option)
+{
+    if (from->schema->server->technology)
+        return false;
+    if (from->schema->server->path && is_xml(from->schema->server->path))
+        return g_str_equal(option, "decimal") || g_str_equal(option, "date_format");
+    const Format *format = format_of_side(copier, from);
+    return !format || g_strv_contains(format->options, option);
+}
+
+static bool fail_option(const Side *from, const char *option, GError **error)
+{
+    g_autofree char *flag = g_strdelimit(g_strdup(option), "_", '-');
+    fail_at(error, NOWHERE, "--%s does not apply to %s", flag, from->name);
+    if (g_str_equal(option, "sheet"))
+        return error_hint(error,
+                          "it names the sheet to read; name the sheet to write behind the target: book.xlsx#NAME");
+    return false;
+}
+
+/* An option that the source has no use for says how to write a delimited target. */
+static bool describe_files(const Copier *copier, const Side *from, const Side *to, GError **error)
+{
+    Node *reading = node_new(copier->arena, NODE_MAP, NULL), *writing = node_new(copier->arena, NODE_MAP, NULL);
+    bool writes_text = to->file && format_of_side(copier, to) == &format_delimited;
+    EACH(const Node, option, copier->copy->reading->items) {
+        if (source_heeds(copier, from, option->key))
+            list_add(reading->items, option);
+        else if (writes_text && g_strv_contains(format_delimited.options, option->key) &&
+                 !g_str_equal(option->key, "skip"))
+            list_add(writing->items, option);
+        else
+            return fail_option(from, option->key, error);
     }
     g_autoptr(Problems) problems = problems_new();
-    if (from->file || options->items->len)
-        file_options_read(&own_model(copier, from)->file, options, problems);
+    if (from->file || reading->items->len)
+        file_options_read(&own_model(copier, from)->file, reading, problems);
+    if (to->file)
+        file_options_read(&own_model(copier, to)->file, writing, problems);
     return problems_check(problems, error);
 }
 
@@ -224,8 +259,6 @@ static bool target_exists(const Copier *copier, const Side *to, bool *exists, GE
 
 static bool describe_target(const Copier *copier, const Side *from, const Side *to, GError **error)
 {
-    if (to->file)
-        own_model(copier, to);
     bool exists = false;
     if (!target_exists(copier, to, &exists, error))
         return false;
@@ -264,7 +297,7 @@ static bool add_mapping(Copier *copier, const Side *from, const Side *to, GError
     if (names_find(copier->loaded, to->name) >= 0)
         return fail_at(error, NOWHERE, "two of the tables would both be copied to %s", label_of(copier, to));
     list_add(copier->loaded, to->name);
-    if (!describe_source(copier, from, error) || !describe_target(copier, from, to, error))
+    if (!describe_files(copier, from, to, error) || !describe_target(copier, from, to, error))
         return false;
     const char *name = arena_printf(copier->arena, "copy to %s", label_of(copier, to));
     list_add(copier->mappings,

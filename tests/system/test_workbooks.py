@@ -108,6 +108,8 @@ def test_a_note_sheet_is_passed_over_and_totals_are_no_row(project):
     assert read(project, pack(parts({"Read me": [["Exported from the ledger"], ["2024"]], "Data": table}))) == [
         "name,code,n", "a,x,1.5", "b,y,2.0"]
     assert "totals" in refusal(project, xlsx(table + [["Total", None, 3.5]]))
+    assert "xlsx:5: the row seems to hold a note" in refusal(project, xlsx(table + [[], ["Source: the ledger"]]))
+    assert "xlsx:4: the row seems to hold the header again" in refusal(project, xlsx(table + table))
 
 
 def test_cells_without_a_value(project):

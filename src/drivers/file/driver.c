@@ -114,15 +114,17 @@ static FileSet *find_files(Connection *connection, Arena *arena, const Schema *s
     return set->paths ? set : NULL;
 }
 
-/* A copy whose path is set if the model gives one or a file has its stem. */
+/* A copy whose path is set if the model gives one, a file has its stem, or its name has an extension. */
 static Table *with_path(Connection *connection, Arena *arena, const Schema *schema, const Table *table, GError **error)
 {
     Table *copy = table_copy(arena, table);
     const Staging *staging = ((FileConnection *)connection)->staging;
-    return copy->file.path ||
-                   locate_by_stem(arena, staging, locate_folder(arena, schema), copy->name, &copy->file.path, error)
-               ? copy
-               : NULL;
+    if (!copy->file.path &&
+        !locate_by_stem(arena, staging, locate_folder(arena, schema), copy->name, &copy->file.path, error))
+        return NULL;
+    if (!copy->file.path && format_of_path(copy->name))
+        copy->file.path = copy->name;
+    return copy;
 }
 
 static const FileSet *require_files(Connection *connection, Arena *arena, const Schema *schema, const Table *table,
@@ -145,7 +147,7 @@ static bool file_table(Connection *connection, Arena *arena, const Schema *schem
     Table *table = with_path(connection, arena, schema, model ? model : table_new(arena, name), error);
     if (!table || !table->file.path)
         return table != NULL;
-    if (!model)
+    if (!model && !g_str_equal(name, table->file.path))
         table->name = arena_strndup(arena, table->file.path, format_stem_length(table->file.path));
     const FileSet *set = find_files(connection, arena, schema, table, error);
     if (!set || !set->paths->len)

@@ -252,10 +252,15 @@ static bool name_columns(Arena *arena, DelimitedLayout *layout, const Reading *r
     return true;
 }
 
+static size_t rows_length(const Reading *reading, size_t from, size_t to)
+{
+    return reading->ends[to - 1] - (from ? reading->ends[from - 1] : 0);
+}
+
 static void skip_rows(TextFile *file, const Reading *reading, size_t from, size_t to)
 {
     if (to > from)
-        text_file_skip(file, reading->ends[to - 1] - (from ? reading->ends[from - 1] : 0));
+        text_file_skip(file, rows_length(reading, from, to));
 }
 
 static bool check_reading(const Reading *reading, const TextFile *file, Text head, GError **error)
@@ -305,6 +310,9 @@ DelimitedLayout *head_read(Arena *arena, TextFile *file, const Table *table, con
         ++*(row_filled(reading.rows->pdata[row]) ? &layout->base.title_lines : &layout->base.blank_lines);
     skip_rows(file, &reading, 0, heading.header);
     layout->header_line = file->line;
+    if (table->file.header == HEADER_FOUND && heading.has_header && row_filled(reading.rows->pdata[heading.header]) > 1)
+        layout->header = text_from(g_strchomp(arena_strndup(
+            arena, text_file_window(file).data, rows_length(&reading, heading.header, heading.header + 1))));
     skip_rows(file, &reading, heading.header, heading.header + heading.has_header);
     layout->punctuation = reading.punctuation;
     layout->null = table->file.null;

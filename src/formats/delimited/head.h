@@ -11,6 +11,7 @@ typedef struct {
      */
     size_t header_fields, row_fields;
     int64_t header_line;
+    Text header;  /* as it is written, where a row like it would be no data; else empty */
     bool guesses; /* the model does not say `header`, so rows that look like no data are not taken for data */
     bool has_strange_header; /* it names none of the model's columns */
     bool has_units;          /* in the row below the header */

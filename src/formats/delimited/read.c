@@ -98,18 +98,37 @@ static Quoting take_quoting(const Fields *fields, size_t record, guint *suspect)
     return *suspect > first ? fields_quoting(fields, record) : QUOTING_GOOD;
 }
 
-static void leave_out_totals(Chunk *chunk, const Scratch *scratch)
+static void leave_out_foot(Chunk *chunk, const Scratch *scratch)
 {
     Batch *batch = chunk->batch;
-    if (!chunk->last || batch->rows < 2 || !((const DelimitedLayout *)chunk->layout)->guesses)
+    if (!chunk->last || !((const DelimitedLayout *)chunk->layout)->guesses)
         return;
     g_autoptr(Arena) arena = arena_new();
-    size_t last = batch->rows - 1;
-    if (row_holds_totals(fields_strings(&scratch->fields, arena, scratch->kept[last]),
-                         fields_strings(&scratch->fields, arena, scratch->kept[last - 1]))) {
-        cells_reject_no_data(batch, batch->lines[last], chunk->records[last], "totals");
+    GPtrArray *foot = arena_list(arena);
+    size_t rows[2 * FOOT_ROWS], first = batch->rows - MIN(batch->rows, FOOT_ROWS);
+    for (size_t row = first; row < batch->rows; row++) {
+        if (row > first && scratch->kept[row] > scratch->kept[row - 1] + 1)
+            list_add(foot, arena_list(arena));
+        rows[foot->len] = row;
+        list_add(foot, fields_strings(&scratch->fields, arena, scratch->kept[row]));
+    }
+    Footing footing = footing_find(foot);
+    for (size_t i = footing.totals; i < foot->len; i++) {
+        if (!list_length(foot->pdata[i]))
+            continue;
+        cells_reject_no_data(batch, batch->lines[rows[i]], chunk->records[rows[i]],
+                             i < footing.notes ? "totals" : "a note");
         batch->rows--;
     }
+}
+
+/* As where files were joined, each with its header and perhaps its byte-order mark. */
+static bool repeats_header(const DelimitedLayout *layout, Text record)
+{
+    Text header = layout->header;
+    size_t mark = record.length - header.length;
+    return (mark == 0 || (mark == 3 && memcmp(record.data, "\xEF\xBB\xBF", mark) == 0)) && header.length &&
+           record.data[mark] == *header.data && memcmp(record.data + mark, header.data, header.length) == 0;
 }
 
 /* Sorts the records into rows, blank lines and unreadable ones. */
@@ -129,6 +148,8 @@ static bool choose_rows(Chunk *chunk, Scratch *scratch, GError **error)
             chunk->blank_lines++;
         } else if (record == 0 && chunk->first && layout->has_units) {
             cells_reject_no_data(batch, line, text, "units");
+        } else if (repeats_header(layout, text)) {
+            cells_reject_no_data(batch, line, text, "the header again");
         } else if (quoting == QUOTING_UNCLEAR) {
             cells_reject(batch, line, text, "a quote inside a quoted field is not doubled");
         } else if (!has_right_width(layout, fields, record)) {
@@ -177,7 +198,7 @@ static bool parse_chunk(Chunk *chunk, GError **error)
         return fail_too_wide(batch->file, chunk->line + (int64_t)scratch->fields.records, error);
     if (!choose_rows(chunk, scratch, error))
         return false;
-    leave_out_totals(chunk, scratch);
+    leave_out_foot(chunk, scratch);
     for (guint column = 0; column < batch->width; column++)
         fill_column(&batch->vectors[column], scratch, batch->rows, layout->positions[column], layout->null);
     return true;
@@ -211,10 +232,12 @@ static Source *read_rows(const FileSet *files, const GPtrArray *columns, GError 
     return cells_read(delimited_cells, files, columns, error);
 }
 
-const Format format_delimited = {.name = "delimited",
-                                 .keeps_misfits = true,
-                                 .extensions = {"csv", "tsv", "txt"},
-                                 .describe = describe,
-                                 .infer = infer,
-                                 .read = read_rows,
-                                 .write = delimited_write};
+const Format format_delimited = {
+    .name = "delimited",
+    .keeps_misfits = true,
+    .extensions = {"csv", "tsv", "txt"},
+    .options = {"delimiter", "quote", "header", "skip", "encoding", "decimal", "null", "date_format"},
+    .describe = describe,
+    .infer = infer,
+    .read = read_rows,
+    .write = delimited_write};

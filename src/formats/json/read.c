@@ -176,6 +176,7 @@ static Source *read_rows(const FileSet *files, const GPtrArray *columns, GError 
 const Format format_json = {.name = "JSON",
                             .keeps_misfits = true,
                             .extensions = {"json", "jsonl", "ndjson"},
+                            .options = {"encoding", "decimal", "date_format"},
                             .describe = json_describe,
                             .infer = infer,
                             .read = read_rows,

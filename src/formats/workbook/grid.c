@@ -69,21 +69,34 @@ static void name_columns(Arena *arena, Grid *grid, const Sheet *sheet, const Sam
     grid->index = header_index_new(arena, grid->names);
 }
 
-static guint find_totals(Arena *arena, const Grid *grid, const Sheet *sheet)
+static void find_foot(Arena *arena, Grid *grid, const Sheet *sheet)
 {
     g_auto(SheetCursor) cursor;
-    GPtrArray *above = NULL, *last = NULL;
-    guint above_row = 0, last_row = 0;
+    GPtrArray *foot = arena_list(arena);
+    guint numbers[2 * SHEET_TAIL + 1] = {0}, previous = 0;
     sheet_cursor_start(&cursor, sheet);
-    for (sheet_cursor_skip_to_tail(&cursor); sheet_cursor_next(&cursor);) {
-        if (sheet_cursor_is_blank(&cursor))
+    for (sheet_cursor_skip_to_tail(&cursor); foot->len + 1 < 2 * SHEET_TAIL && sheet_cursor_next(&cursor);) {
+        if (cursor.row < grid->first_row || sheet_cursor_is_blank(&cursor))
             continue;
-        above = last;
-        above_row = last_row;
-        last = row_strings(arena, cursor.cells, grid->places, grid->names->len);
-        last_row = cursor.row;
+        if (previous && cursor.row > previous + 1)
+            list_add(foot, arena_list(arena));
+        numbers[foot->len] = previous = cursor.row;
+        list_add(foot, row_strings(arena, cursor.cells, grid->places, grid->names->len));
     }
-    return above_row >= grid->first_row && row_holds_totals(last, above) ? last_row : 0;
+    Footing footing = footing_find(foot);
+    grid->totals_row = footing.totals < footing.notes ? numbers[footing.totals] : 0;
+    grid->first_note_row = numbers[footing.notes];
+}
+
+static const Cell *header_cells(Arena *arena, const Grid *grid, const Sheet *sheet)
+{
+    g_auto(SheetCursor) cursor;
+    for (sheet_cursor_start(&cursor, sheet); sheet_cursor_next(&cursor) && cursor.row != grid->top_row;)
+        continue;
+    Cell *cells = arena_alloc(arena, grid->names->len * sizeof(Cell));
+    for (guint i = 0; i < grid->names->len; i++)
+        cells[i] = cursor.cells[grid->places[i]];
+    return cells;
 }
 
 Grid grid_find(Arena *arena, const Sheet *sheet, const Table *table)
@@ -108,7 +121,9 @@ Grid grid_find(Arena *arena, const Sheet *sheet, const Table *table)
         return grid;
     if (grid.heading.has_header && !table->file.null && row_holds_units(sample.rows, top + 1))
         grid.units_row = sample.numbers[top + 1];
-    grid.totals_row = find_totals(scratch, &grid, sheet);
+    if (grid.heading.has_header && row_filled(sample.rows->pdata[top]) > 1)
+        grid.header = header_cells(arena, &grid, sheet);
+    find_foot(scratch, &grid, sheet);
     return grid;
 }
 
@@ -122,6 +137,27 @@ bool grid_check(const Grid *grid, const char *file, const char *sheet, GError **
         return true;
     fail(error, "%s:%u: in sheet %s, %s", file, grid->top_row, sheet, grid->heading.doubt);
     return error_hint(error, "%s", grid->heading.hint);
+}
+
+static bool repeats_header(const Grid *grid, const SheetCursor *cursor)
+{
+    for (guint i = 0; grid->header && i < grid->names->len; i++) {
+        Text own = cursor->cells[grid->places[i]].text, header = grid->header[i].text;
+        if (own.length != header.length || (own.length && memcmp(own.data, header.data, own.length) != 0))
+            return false;
+    }
+    return grid->header != NULL;
+}
+
+const char *grid_row_holds(const Grid *grid, const SheetCursor *cursor)
+{
+    if (cursor->row == grid->units_row)
+        return "units";
+    if (cursor->row == grid->totals_row)
+        return "totals";
+    if (grid->first_note_row && cursor->row >= grid->first_note_row)
+        return "a note";
+    return repeats_header(grid, cursor) ? "the header again" : NULL;
 }
 
 int grid_place(const Grid *grid, const Table *table, const char *column)

@@ -137,11 +137,11 @@ static bool settle_missing_values(Reader *reader, Batch *batch)
 
 static bool holds_data(const Reader *reader, Batch *batch)
 {
-    guint row = reader->cursor.row;
-    if (row != reader->grid.units_row && row != reader->grid.totals_row)
+    const char *other = grid_row_holds(&reader->grid, &reader->cursor);
+    if (!other)
         return true;
     g_autoptr(Arena) arena = arena_new();
-    cells_reject_no_data(batch, row, row_record(reader, arena), row == reader->grid.units_row ? "units" : "totals");
+    cells_reject_no_data(batch, reader->cursor.row, row_record(reader, arena), other);
     return false;
 }
 

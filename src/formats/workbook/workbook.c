@@ -166,13 +166,24 @@ static GPtrArray *parts(Arena *arena, const char *path, GError **error)
     return NULL;
 }
 
+#define SHEET_OPTIONS                                                                                                  \
+    {                                                                                                                  \
+        "sheet", "header", "skip", "decimal", "null", "date_format"                                                    \
+    }
+
 const Format format_xlsx = {.name = "xlsx",
                             .extensions = {"xlsx", "xlsm"},
+                            .options = SHEET_OPTIONS,
                             .describe = describe,
                             .infer = infer,
                             .read = read_rows,
                             .write = xlsx_write,
                             .parts = parts};
 
-const Format format_xls = {
-    .name = "xls", .extensions = {"xls"}, .describe = describe, .infer = infer, .read = read_rows, .parts = parts};
+const Format format_xls = {.name = "xls",
+                           .extensions = {"xls"},
+                           .options = SHEET_OPTIONS,
+                           .describe = describe,
+                           .infer = infer,
+                           .read = read_rows,
+                           .parts = parts};
