@@ -247,6 +247,10 @@ static bool target_exists(const Copier *copier, const Side *to, bool *exists, GE
             g_file_test(arena_printf(copier->arena, "%s/%s", to->schema->server->path, to->file), G_FILE_TEST_EXISTS);
         return true;
     }
+    /* A document's schema shows its tables before it is there. */
+    if (to->schema->server->path && is_xml(to->schema->server->path) &&
+        !g_file_test(to->schema->server->path, G_FILE_TEST_EXISTS))
+        return true;
     const Table *found = NULL;
     g_autoptr(GError) cause = NULL;
     find_table(copier, to, &found, &cause);

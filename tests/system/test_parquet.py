@@ -92,6 +92,12 @@ def test_declared_types_list_what_does_not_fit(project):
     assert project.sql("dw", "from t") == [["1", "2024-01-31"]]
 
 
+def test_a_models_spellings_apply_to_texts(project):
+    make(project, "s.parquet", "select '01/02/2024' as d, '1,5' as n")
+    model(project, file="s.parquet", date_format="DD/MM/YYYY", decimal=",", columns={"d": "date", "n": "decimal(5,2)"})
+    assert project.sql("files", "from s") == [["2024-02-01", "1.50"]]
+
+
 def test_append_keeps_the_types_of_the_file(project):
     make(project, "a.parquet", "select 1::utinyint as n, [1] as list, 'old' as extra")
     types = described(project, "a.parquet")

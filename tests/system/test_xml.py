@@ -107,6 +107,22 @@ def test_options_settle_spellings(project):
     assert project.sql("files", "select n, d from out") == [["1234", "2024-02-01"]]
 
 
+def test_dates_with_a_zone_into_a_new_document(project):
+    project.write("r.xsd", XSD.format("", """<xs:element name="r"><xs:complexType><xs:sequence>
+        <xs:element name="d" type="xs:date" maxOccurs="9"/></xs:sequence></xs:complexType></xs:element>"""))
+    serve(project, "<r><d>2024-01-31+01:00</d><d>2024-02-01Z</d></r>", x={"schema_file": "r.xsd"},
+          y={"schema_file": "r.xsd"})
+    project.weir("copy", "x.d", "y.d")
+    assert project.sql("y", "select d_data from d") == [["2024-01-31"], ["2024-02-01"]]
+
+
+@pytest.mark.parametrize("document, hint", [
+    ("<r>a & b</r>", "&amp;"), ("<r>AT&T</r>", "&amp;"), ("<?xml version='1.0' encoding='utf-16'?><r/>", "first line")])
+def test_common_mistakes_have_a_hint(project, document, hint):
+    serve(project, document)
+    assert hint in refusal(project)
+
+
 def test_a_missing_document_is_named(project):
     serve(project)
     assert "in.xml: there is no such file" in refusal(project)

@@ -4,7 +4,7 @@
 #include "base/convert.h"
 #include "base/convert/overlay.h"
 #include "base/names.h"
-#include "formats/cells.h"
+#include "formats/survey.h"
 
 /* How a column gets its values from the query. */
 typedef enum { FILL_SHARED, FILL_BY_FORMAT, FILL_RAW, FILL_FILE, FILL_LINE } Fill;
@@ -16,6 +16,7 @@ typedef struct {
     Fill *fills;
     const StoredColumn **stored; /* for each column that the file has */
     const char *label;
+    const FileOptions *options;
     int64_t rows_read;
 } Scan;
 
@@ -50,6 +51,12 @@ static void scan_release(Scan *scan)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_release)
 
+/* How texts in the file are read as the column's values. */
+static Spelling spelling_of(const Scan *scan, const Column *column)
+{
+    return spelling_given(scan->options, column, column->type);
+}
+
 /* The file itself, or the copy that shows those of its raw columns that are read. */
 static const char *path_to_scan(const Scan *scan, guint width, const char *path, const GPtrArray *stored,
                                 GError **error)
@@ -82,10 +89,11 @@ static bool start_query(Parquet *parquet, Scan *scan, const char *path, GError *
         if (at < 0 && fill == FILL_SHARED)
             return fail(error, "there is no column %s; the file has %s", column->name, arena_join(arena, names, ", "));
         const StoredColumn *own = scan->stored[column_index] = at < 0 ? NULL : stored->pdata[at];
-        if (own)
-            fill = own->raw                                               ? FILL_RAW
-                   : column->format && own->column.type.kind == TYPE_TEXT ? FILL_BY_FORMAT
-                                                                          : FILL_SHARED;
+        const Spelling spelling = spelling_of(scan, column);
+        if (own && own->column.type.kind == TYPE_TEXT && (spelling.format || spelling.decimal_mark))
+            fill = FILL_BY_FORMAT;
+        else if (own)
+            fill = own->raw ? FILL_RAW : FILL_SHARED;
         scan->fills[column_index] = fill;
         list_add(expressions, at >= 0 ? arena_printf(arena, "#%d", at + 1) : "null::text");
         Type type = fill == FILL_SHARED ? column->type : fill == FILL_RAW ? raw_type(own->raw) : TYPE_OF(TYPE_TEXT);
@@ -106,6 +114,7 @@ static bool start_next_file(Parquet *parquet, GError **error)
     scan->arena = arena_new();
     scan->fills = arena_alloc(scan->arena, (parquet->source.columns->len + 1) * sizeof(Fill));
     scan->stored = (const StoredColumn **)arena_alloc(scan->arena, (parquet->source.columns->len + 1) * sizeof(void *));
+    scan->options = &parquet->files.table->file;
     scan->label = file_label(&parquet->files, index);
     if (!start_query(parquet, scan, parquet->files.paths->pdata[index], error))
         return parquet_blame(scan->label, error);
@@ -192,7 +201,7 @@ static void fill_column(Overlay *overlay, const Batch *below, const Column *colu
         overlay_copy_nulls(overlay, index, from);
     Vector *to = &overlay->batch.vectors[index];
     const Text file = {below->file, strlen(below->file)};
-    const Spelling spelling = {.format = column->format};
+    const Spelling spelling = spelling_of(scan, column);
     for (size_t row = 0; row < below->rows; row++) {
         if (fill == FILL_FILE)
             VECTOR_AT(to, Text, row) = file;

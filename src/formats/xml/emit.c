@@ -82,9 +82,10 @@ static bool emit_value(Emitter *emitter, const Element *element, Position positi
     ++*position.placed;
     if (!escape_append(out, text, element->is_attribute ? ESCAPE_ATTRIBUTE : ESCAPE_TEXT)) {
         g_autoptr(GString) message = g_string_new(NULL);
-        misfit_describe(message, position.table->table->columns->pdata[emitter->placements[element->id].value], text,
-                        "has a control character, which XML cannot hold");
-        return fail(emitter->error, "%s", message->str);
+        const Column *column = position.table->table->columns->pdata[emitter->placements[element->id].value];
+        text_append_excerpt(message, text);
+        return fail(emitter->error, "%s: %s has a control character, which XML cannot hold", column->name,
+                    message->str);
     }
     size_t date = strlen("YYYY-MM-DD");
     if (element->is_timestamp && text.length == date)

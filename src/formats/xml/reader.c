@@ -35,6 +35,7 @@ typedef struct {
     int slot;       /* -1 where the document has no such column */
     bool any_level; /* a parent's key, however far up that parent is */
     bool trim;
+    bool is_date;
 } Wanted;
 
 typedef struct {
@@ -148,6 +149,15 @@ static Text parent_key(const Reader *reader, Batch *batch, const Wanted *wanted)
     return (Text){0};
 }
 
+/* XML Schema lets a date name its zone, and Java's libraries do: 2024-01-31+01:00. It is that day all the same. */
+static Text without_zone(Text date)
+{
+    const size_t day = strlen("YYYY-MM-DD");
+    bool zoned = date.length == day + strlen("+HH:MI") ? strchr("+-", date.data[day]) && date.data[day + 3] == ':'
+                                                       : date.length == day + 1 && date.data[day] == 'Z';
+    return zoned ? (Text){date.data, day} : date;
+}
+
 static Text cell_text(const Reader *reader, Batch *batch, const Wanted *wanted)
 {
     if (wanted->role.role == ROLE_KEY)
@@ -158,6 +168,7 @@ static Text cell_text(const Reader *reader, Batch *batch, const Wanted *wanted)
         return parent_key(reader, batch, wanted);
     Text text = wanted->slot < 0 ? (Text){0} : reader->row->slots[wanted->slot];
     text = wanted->trim ? escape_trimmed(text) : text;
+    text = wanted->is_date ? without_zone(text) : text;
     return text.data && reader->row->pieced->len ? batch_keep(batch, text.data, text.length) : text;
 }
 
@@ -315,6 +326,7 @@ static bool want_columns(Reader *reader, bool *used, GError **error)
         *wanted = (Wanted){.role = {.role = ROLE_VALUE},
                            .slot = columns_index(table->table->columns, column->name),
                            .trim = !is_text(column) && !reader->view.verbatim};
+        wanted->is_date = wanted->trim && column->type.kind == TYPE_DATE;
         if (wanted->slot < 0 && !want_absent(reader, column, wanted, error))
             return false;
         if (wanted->slot >= 0) {

@@ -31,6 +31,10 @@ bool tree_fail(const xmlError *cause, const char *label, GError **error)
     fail(error, "%s:%d:%d: this is not well-formed XML: %s", label, cause->line, cause->int2, message);
     if (cause->code == XML_ERR_INVALID_CHAR && strstr(message, "UTF-8"))
         return error_hint(error, "name the encoding in its first line: <?xml version=\"1.0\" encoding=\"...\"?>");
+    if (cause->code == XML_ERR_INVALID_ENCODING && strstr(message, "labelled"))
+        return error_hint(error, "correct the encoding that its first line names");
+    if (cause->code == XML_ERR_ENTITYREF_SEMICOL_MISSING || strstr(message, "EntityRef: no name"))
+        return error_hint(error, "a plain & must be written &amp;");
     if (cause->code == XML_ERR_TAG_NOT_FINISHED)
         return error_hint(error, "it is cut short: wait until it has arrived whole, or have it sent again");
     return false;
