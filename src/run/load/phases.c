@@ -98,11 +98,31 @@ static bool load_phase(Run *run, LoadRun *part, TaskPhase phase, GError **error)
     return true;
 }
 
+static bool expect_parents(const Run *run, const LoadRun *part, GError **error)
+{
+    EACH(const Check, check, part->last->subject->checks) {
+        const Rule *rule = check->rule;
+        bool exists = check->kind != CHECK_REFERENCE || rule->parent_exists;
+        EACH(const LoadRun, other, run->loads)
+            exists = exists || target_is(other->load->target, rule->parent_schema, rule->parent);
+        if (exists)
+            continue;
+        fail(error, "%s: the reference %s cannot be checked, because %s.%s does not exist yet",
+             target_label(run->execution->arena, part->load->target), rule->name, rule->parent_schema->logical,
+             rule->parent->name);
+        return error_hint(error, "load it first, or give the target `constraints: {%s: false}`", rule->name);
+    }
+    return true;
+}
+
 /* All DDL, and all that asks the catalog, comes before any transaction. */
 static bool prepare(Run *run, GPtrArray *prepared, GError **error)
 {
     Execution *execution = run->execution;
     bool recycles = false;
+    EACH(const LoadRun, part, execution->step ? run->loads : NULL)
+        if (!expect_parents(run, part, error))
+            return false;
     EACH(Transaction, transaction, execution->step ? run->transactions : NULL)
         if (!transaction->repeatable &&
             !step_applied_before(execution->step, transaction->schema, &transaction->applied, error))

@@ -144,7 +144,7 @@ static const char *misfit_message(Arena *arena, const Column *column, const char
     const char *why = NULL;
     if (value_canonical(arena, column->type, value, &why))
         why = arena_printf(arena, "does not fit the type %s", type_text(arena, column->type));
-    return arena_printf(arena, "column %s: \"%s\" %s", column->name, shown(arena, value), why);
+    return arena_printf(arena, "%s: '%s' %s", column->name, shown(arena, value), why);
 }
 
 /* `misfits` has the text of each value that did not fit, and then each message that a pump gave. */
@@ -160,7 +160,7 @@ static bool list_values(const Subject *subject, const char **row, char *const *m
             continue;
         if (!message)
             message = misfit ? misfit_message(arena, field->column, misfit)
-                             : arena_printf(arena, "column %s must not be NULL", field->column->name);
+                             : arena_printf(arena, "%s cannot be NULL", field->column->name);
         if (!list_value(subject, row, !misfit, message, tally, error))
             return false;
     }

@@ -10,6 +10,19 @@ static int64_t flow_rows(const Tally *tally)
     return (tally->flow_counted ? tally->flow_rows : accounted) + tally->unreadable;
 }
 
+/* "`weir errors dw.emp` and `weir errors files.staff`" */
+static const char *listing_commands(const Execution *execution, const Tally *tally)
+{
+    Arena *arena = execution->arena;
+    GPtrArray *commands = arena_list(arena);
+    EACH(const Listing, listing, execution->listings) {
+        bool concerns = listing == tally->listing || (listing->kind == ERRORS_UNREADABLE && tally->unreadable > 0);
+        if (concerns && spool_rows(listing->findings.rows) > 0 && listing->schema->logical)
+            list_add(commands, arena_printf(arena, "`weir errors %s.%s`", listing->schema->logical, listing->name));
+    }
+    return arena_join(arena, commands, " and ");
+}
+
 bool tally_is_within_limit(Execution *execution, const Target *target, const Tally *tally, bool finished,
                            GError **error)
 {
@@ -30,14 +43,10 @@ bool tally_is_within_limit(Execution *execution, const Target *target, const Tal
          examples_text(arena, tally->examples));
     if (target_is_of_copy(target))
         return error_hint(error, "mend them, or raise --max-errors to load the rest");
-    GPtrArray *commands = arena_list(arena);
-    EACH(const Listing, listing, execution->listings)
-        if (spool_rows(listing->findings.rows) > 0 && listing->schema->logical)
-            list_add(commands, arena_printf(arena, "`weir errors %s.%s`", listing->schema->logical, listing->name));
-    if (commands->len == 0)
+    const char *commands = listing_commands(execution, tally);
+    if (!*commands)
         return false;
-    return error_hint(error, "see them all with %s; mend them, or raise max_errors to load the rest",
-                      arena_join(arena, commands, " and "));
+    return error_hint(error, "see them all with %s; mend them, or raise max_errors to load the rest", commands);
 }
 
 static bool note_row(void *data, const char *const *values G_GNUC_UNUSED, GError **error)
@@ -108,6 +117,8 @@ void tally_reconcile(Execution *execution, const Target *target, Tally *tally)
     if (rejected > 0 && target_is_of_copy(target))
         step_warn(execution->step, "%s: the first rejects are:%s", label,
                   examples_text(execution->arena, tally->examples));
+    else if (rejected > 0 && *listing_commands(execution, tally))
+        step_warn(execution->step, "see the rejects of %s with %s", label, listing_commands(execution, tally));
     if (tally->violations > 0)
         step_warn(execution->step, "%s: static control found %" PRId64 " violations; see `weir errors %s`", label,
                   tally->violations, label);
