@@ -137,8 +137,29 @@ static bool has_unknown_types(const Table *table)
     return false;
 }
 
+/* A JSON file without records names no columns. It then has those of the target, and no rows. */
+static const Table *with_wanted_columns(Component *component, const Table *table, GError **error)
+{
+    Component *target = only_target(component->frame);
+    const TargetDraft *draft = target && target->state != BROKEN ? target_draft(target) : NULL;
+    if (!draft || !draft->table->columns->len) {
+        fail(error, "%s has no record, so its columns are not known",
+             table->file.path ? table->file.path : table->name);
+        error_locate(error, component->head->place);
+        error_hint(error, "list them in a model");
+        return NULL;
+    }
+    Table *file = table_copy(component->arena, table);
+    EACH(const Column, column, draft->table->columns)
+        list_add(file->columns,
+                 column_new(component->arena, column->name, column->type.kind ? column->type : TYPE_OF(TYPE_TEXT)));
+    return file;
+}
+
 const Table *file_typed(Component *component, const Datastore *datastore, const char *qualifier, GError **error)
 {
+    if (!datastore->table->columns->len)
+        return with_wanted_columns(component, datastore->table, error);
     if (!has_unknown_types(datastore->table))
         return datastore->table;
     Table *file = table_copy(component->arena, datastore->table);

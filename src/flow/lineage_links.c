@@ -10,6 +10,7 @@ typedef struct {
     const Compiler *compiler;
     const Flow *flow;
     GPtrArray *links;
+    GHashTable *linked;  /* a link may be found by several ways */
     GHashTable *queries; /* the datastore's name, by each attribute of a native query */
 } Tracing;
 
@@ -20,8 +21,11 @@ static const char *datastore_name(Arena *arena, const Schema *schema, const char
 
 static void add_link(const Tracing *tracing, LineagePoint from, LineagePoint to, LinkKind kind)
 {
-    list_add(tracing->links,
-             ARENA_COPY(tracing->arena, LineageLink, (&(LineageLink){from, to, tracing->flow->mapping->name, kind})));
+    const char *identity = arena_printf(tracing->arena, "%s\n%s\n%s\n%s\n%d", from.datastore,
+                                        from.column ? from.column : "", to.datastore, to.column ? to.column : "", kind);
+    if (g_hash_table_add(tracing->linked, (char *)identity))
+        list_add(tracing->links, ARENA_COPY(tracing->arena, LineageLink,
+                                            (&(LineageLink){from, to, tracing->flow->mapping->name, kind})));
 }
 
 static void add_inputs(const Attribute *attribute, GPtrArray *found)
@@ -104,7 +108,7 @@ static void link_rows(const Tracing *tracing, const Outlet *outlet, const char *
 
 GPtrArray *lineage_links(Arena *arena, const Compiler *compiler, const Flow *flow)
 {
-    Tracing tracing = {arena, compiler, flow, arena_list(arena), arena_map(arena, NULL, NULL)};
+    Tracing tracing = {arena, compiler, flow, arena_list(arena), name_map(arena), arena_map(arena, NULL, NULL)};
     EACH(const Rel, rel, flow->rels) {
         if (rel->kind == REL_QUERY)
             add_query(&tracing, rel);

@@ -100,6 +100,31 @@ static bool report_contradiction(const Builder *builder, const GPtrArray *waitin
     g_assert_not_reached();
 }
 
+/* Whether a target reads this one once it is loaded. */
+static bool is_read(const Builder *builder, const Outlet *outlet)
+{
+    EACH(const Precedence, precedence, builder->precedence) {
+        if (precedence->first == outlet && !precedence->place.file)
+            return true;
+    }
+    return false;
+}
+
+static bool undoes_no_load(const Builder *builder, const Target *target)
+{
+    bool empties = target->integration == INTEGRATION_REPLACE && !target->scope;
+    EACH(const Outlet, earlier, empties ? builder->flow->loads : NULL) {
+        const Target *other = earlier->target;
+        if (schema_same(other->schema, target->schema) && target_is(other, target->schema, target->table) &&
+            !is_read(builder, earlier))
+            return problem_at(builder->problems, target->place,
+                              "let the later one append, or join the two flows in a set",
+                              "%s would replace the rows that %s has just loaded into %s", target->component,
+                              other->component, target->table->name);
+    }
+    return true;
+}
+
 bool load_order_apply(Builder *builder)
 {
     GPtrArray *waiting = builder->flow->loads;
@@ -112,6 +137,8 @@ bool load_order_apply(Builder *builder)
         int next = next_load(builder, waiting);
         if (next < 0)
             return report_contradiction(builder, waiting);
+        if (!undoes_no_load(builder, ((const Outlet *)waiting->pdata[next])->target))
+            return false;
         list_add(builder->flow->loads, g_ptr_array_steal_index(waiting, (guint)next));
     }
     return true;

@@ -145,6 +145,17 @@ static void add_new_column(const Matching *matching, const Offer *offer)
         list_add(draft->target->new_columns, column);
 }
 
+static void add_first_column(const Matching *matching, const Offer *offer)
+{
+    Component *component = matching->component;
+    const Column *twin = columns_find(matching->draft->table->columns, offer->name);
+    if (twin && matching->draft->target->schema->server->technology && !component_failed(component))
+        problem_at(component->problems, component->node->key_place, "rename one, in a query or a distinct component",
+                   "the new table would have the columns %s and %s, which differ only in letter case", twin->name,
+                   offer->name);
+    list_add(matching->draft->table->columns, column_for(matching, offer, true));
+}
+
 static void settle_columns(const Matching *matching)
 {
     Component *component = matching->component;
@@ -154,7 +165,7 @@ static void settle_columns(const Matching *matching)
     bool lists = matching->offers->len > 0;
     if (!draft->table->columns->len) {
         EACH(const Offer, offer, lists && choice == NEW_IGNORE ? matching->offers : flow_offers(matching, lists))
-            list_add(draft->table->columns, column_for(matching, offer, true));
+            add_first_column(matching, offer);
         draft->from_flow = true;
         return;
     }

@@ -171,6 +171,7 @@ void block_absorb(Block *block, const Block *other)
     add_missing(block->needs, other->needs);
     block->after_target |= other->after_target;
     block->opaque |= other->opaque;
+    block->exposed |= other->exposed;
     block->tables += other->tables;
     block->depth = MAX(block->depth, other->depth);
     block->table = NULL;
@@ -183,8 +184,24 @@ void block_note(Block *block, const char *component)
         list_add(block->components, component);
 }
 
+static bool has_conditions(const Block *block)
+{
+    return block->filters->len + block->risky_filters->len + block->matches->len > 0;
+}
+
+static bool is_risky(const Block *block, const Attribute *attribute)
+{
+    EACH(const Block, branch, block->set ? block->branches : NULL) {
+        if (is_risky(branch, expr_as_attribute(attribute->arguments->pdata[branch_index])))
+            return true;
+    }
+    return !block->set && block_value(block, attribute)->risky;
+}
+
+typedef enum { WRAP_PLAIN, WRAP_FENCED, WRAP_SHIELDED } Wrapping;
+
 /* Engines merge a derived table into its reader, which would copy its expressions, or move them before its filters. */
-static void wrap(Block *block, bool fenced)
+static void wrap(Block *block, Wrapping wrapping)
 {
     Planner *planner = block->planner;
     Arena *arena = planner->arena;
@@ -194,10 +211,12 @@ static void wrap(Block *block, bool fenced)
         list_add(attributes, block->anchor);
     const GPtrArray *names = column_names_for(arena, attributes);
     const char *sql = block_sql(block, attributes, names);
-    fenced |= block->sealed || (block->filters->len + block->risky_filters->len + block->matches->len > 0 &&
-                                !block_all(block, block->needed, value_is_safe));
-    if (fenced && !block->set)
-        sql = block_template(block, "fence", (const char *[]){sql, NULL});
+    bool fenced = !block->set && (wrapping != WRAP_PLAIN || block->sealed ||
+                                  (has_conditions(block) && !block_all(block, block->needed, value_is_safe)));
+    bool fence_shields = !dialect_text(block->dialect, "plan.shield");
+    bool shielded = fenced && (fence_shields || wrapping == WRAP_SHIELDED);
+    if (fenced)
+        sql = block_template(block, shielded && !fence_shields ? "shield" : "fence", (const char *[]){sql, NULL});
     Block *outer = block_new(planner, block->site);
     block_absorb(outer, block);
     const char *alias =
@@ -205,26 +224,34 @@ static void wrap(Block *block, bool fenced)
     outer->from = arena_printf(arena, "(%s) %s", sql, alias);
     outer->needed = block->needed;
     outer->depth++;
-    EACH(const Attribute, attribute, attributes)
+    outer->exposed = !shielded && (block->exposed || block->set || block->having->len || has_conditions(block));
+    EACH(const Attribute, attribute, attributes) {
         block_set_column(outer, attribute, alias, names->pdata[attribute_index], NULL);
+        ((Value *)block_value(outer, attribute))->risky = outer->exposed && is_risky(block, attribute);
+    }
     *block = *outer;
 }
 
 void block_wrap(Block *block)
 {
-    wrap(block, false);
+    wrap(block, WRAP_PLAIN);
+}
+
+void block_shield(Block *block)
+{
+    wrap(block, WRAP_SHIELDED);
 }
 
 void block_reopen(Block *block)
 {
     if (block->set || block->group_by || block->windowed || block->sealed)
-        wrap(block, false);
+        wrap(block, WRAP_PLAIN);
 }
 
 void block_make_room(Block *block, const GPtrArray *exprs)
 {
     if (block->set || block->sealed)
-        wrap(block, false);
+        wrap(block, WRAP_PLAIN);
     else if (!block_all(block, exprs_use(block->planner->arena, exprs), value_is_short))
-        wrap(block, true);
+        wrap(block, WRAP_FENCED);
 }

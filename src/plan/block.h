@@ -43,6 +43,7 @@ typedef struct Block {
     bool joined;
     bool windowed;
     bool sealed;         /* its values must not be written out twice */
+    bool exposed;        /* a derived table in it has conditions, before which the engine may move one from outside */
     const Rel *set;      /* it is this set operation, */
     GPtrArray *branches; /* of these blocks */
 
@@ -84,6 +85,8 @@ void block_note(Block *block, const char *component);
 
 /* Makes it a derived table. */
 void block_wrap(Block *block);
+/* The same, as one into which no engine moves a condition. */
+void block_shield(Block *block);
 /* Wraps it unless a join or a filter can still be added. */
 void block_reopen(Block *block);
 /* Wraps it where writing `exprs` over its values would be wrong, or too long for the engine. */

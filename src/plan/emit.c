@@ -29,9 +29,10 @@ static void add_condition(Block *block, const Rel *filter, guint index)
     if (block->windowed || (block->group_by && (expr_is_risky(condition) || block->computes_over_groups)))
         block_wrap(block);
     Value value = block_render(block, NULL, condition, AS_CONDITION);
-    if (value.risky && block->matches->len && dialect_has(block->dialect, "plan.swaps_equal_columns")) {
-        block->sealed = true;
-        block_wrap(block);
+    bool may_come_early = block->exposed || block->group_by ||
+                          (block->matches->len && dialect_has(block->dialect, "plan.swaps_equal_columns"));
+    if (value.risky && may_come_early) {
+        block_shield(block);
         value = block_render(block, NULL, condition, AS_CONDITION);
     }
     list_add(block->group_by ? block->having : value.risky ? block->risky_filters : block->filters, value.sql);
@@ -127,10 +128,11 @@ static Block *emit_aggregate(Planner *planner, const Rel *rel, const Schema *nea
         block_set(block, aggregate, (Value){.sql = defined_value(block, aggregate).sql});
     block->group_by = arena_list(arena);
     EACH(const Attribute, group, rel->groups) {
-        const char *column = block_value(block, group)->sql;
+        Value value = *block_value(block, group);
+        const char *column = value.sql;
         const char *sql = sql_groupable(arena, block->dialect, column, group->type);
         list_add(block->group_by, sql);
-        block_set(block, group, (Value){.sql = sql, .plain = sql == column});
+        block_set(block, group, (Value){.sql = sql, .plain = sql == column, .risky = value.risky});
         block->computes_over_groups |= sql != column;
     }
     if (!rel->groups->len)

@@ -69,7 +69,7 @@ Block *emit_query(Planner *planner, const Rel *rel)
     block_note(block, rel->component);
     block->tables = block->depth = 1;
     block->needed = rel->needed;
-    block->opaque = true;
+    block->opaque = block->exposed = true;
     EACH(const Load, load, planner->loads) {
         if (server_same(load->target->schema->server, rel->pinned->server) &&
             names_find(text_words(planner->arena, rel->sql), load->target->table->name) >= 0)

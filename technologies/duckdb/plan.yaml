@@ -10,3 +10,4 @@ plan:
   json_items_or_null: nullif(unnest(string_split(coalesce(weir_json_items({0}), chr(30)), chr(30))[2:]), '')
   json_member: weir_json_member({0}, {1})
   json_text: weir_json_text({0})
+  shield: "{0}\noffset 0"

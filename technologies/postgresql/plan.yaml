@@ -7,3 +7,4 @@ plan:
   call: lateral (select * from {0}) {1}
   call_with_columns: lateral {0} as {1} ({2})
   cursor: "{1}"
+  list_as_json: array_to_json

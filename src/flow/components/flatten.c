@@ -1,5 +1,6 @@
 /* A row for each item of a JSON list. */
 #include "flow/component.h"
+#include "flow/inspect.h"
 
 static const Attribute *member_of(Component *component, Stream *stream, const Attribute *item, const Node *member)
 {
@@ -21,6 +22,18 @@ static const Attribute *member_of(Component *component, Stream *stream, const At
     return stream_define(component, stream, member->key, cast_to(component, value->reference, type, member->place));
 }
 
+static const Expr *as_json(Component *component, const Expr *list, Place place)
+{
+    const Attribute *attribute = expr_as_attribute(list);
+    const Dialect *dialect = attribute && attribute->native_of ? dialect_of(attribute->native_of, NULL) : NULL;
+    const char *function = dialect ? dialect_text(dialect, "plan.list_as_json") : NULL;
+    if (!function || list->type.kind == TYPE_JSON)
+        return list;
+    Arena *arena = component->arena;
+    return with_native_arguments(
+        arena, compose(component, place, arena_printf(arena, "%s($1)", function), LIST_OF(arena, list)));
+}
+
 static void build(Component *component, const GPtrArray *inputs)
 {
     Arena *arena = component->arena;
@@ -31,7 +44,8 @@ static void build(Component *component, const GPtrArray *inputs)
     if (list->type.kind > TYPE_NULL && list->type.kind != TYPE_JSON && list->type.kind != TYPE_TEXT)
         problem_at(problems, complex->place, "name a JSON or list attribute", "this is %s, which holds no items",
                    type_text(arena, list->type));
-    list = stream_define(component, &stream, "list", list)->reference;
+    list = stream_define(component, &stream, "list", as_json(component, list, complex ? complex->place : NOWHERE))
+               ->reference;
     const char *form =
         node_flag(component->node, "include_nulls", false, problems) ? "json_items_or_null" : "json_items";
     const Attribute *item =

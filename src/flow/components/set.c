@@ -77,7 +77,7 @@ static GPtrArray *columns_by_name(Component *component, const GPtrArray *streams
     GPtrArray *names = arena_list(component->arena);
     EACH(const Stream, stream, streams) {
         EACH(const Entry, entry, stream_visible(component->arena, stream)) {
-            if (names_find(names, entry->name) < 0)
+            if (!stream_index || names_find(names, entry->name) < 0)
                 list_add(names, entry->name);
         }
     }
