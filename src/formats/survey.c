@@ -12,10 +12,12 @@ struct Survey {
     GHashTable *files; /* from a label to its FileEvidence */
     Evidence *overall; /* for each column, over all files */
     bool doubts_point;
+    int64_t unreadable_end;
 
     /* While it runs. */
     CellSource *source;
     GMutex lock;
+    int64_t last_sequence; /* of the batches with a record */
 };
 
 static bool is_thorough(const Column *column)
@@ -35,10 +37,23 @@ static FileEvidence *file_evidence(Survey *survey, const char *label)
     return file;
 }
 
+static void note_end(Survey *survey, const Batch *batch)
+{
+    guint rejects = list_length(batch->rejects);
+    int64_t line = rejects ? ((const Reject *)batch->rejects->pdata[rejects - 1])->line : 0;
+    g_mutex_lock(&survey->lock);
+    if ((rejects || batch->rows) && batch->sequence >= survey->last_sequence) {
+        survey->last_sequence = batch->sequence;
+        survey->unreadable_end = line && (!batch->rows || line > batch->lines[batch->rows - 1]) ? line : 0;
+    }
+    g_mutex_unlock(&survey->lock);
+}
+
 static bool survey_batch(void *data, int worker, const Batch *batch, G_GNUC_UNUSED GError **error)
 {
     Survey *survey = data;
     CellSource *source = survey->source;
+    note_end(survey, batch);
     if (!batch->rows || !batch->width)
         return true;
     g_mutex_lock(&survey->lock);
@@ -106,6 +121,11 @@ void survey_free(Survey *survey)
 const GPtrArray *survey_labels(const Survey *survey)
 {
     return survey->labels;
+}
+
+int64_t survey_unreadable_end(const Survey *survey)
+{
+    return survey->unreadable_end;
 }
 
 static const FileEvidence *find_file(const Survey *survey, const char *file)

@@ -13,6 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* The labels of the files that have rows. */
 const GPtrArray *survey_labels(const Survey *survey);
+/* The line of the last record, if that is unreadable; else 0. */
+int64_t survey_unreadable_end(const Survey *survey);
 const Evidence *survey_evidence(const Survey *survey, const char *file, guint column);
 
 /* '.' or ',', or 0 where the files do not tell. */

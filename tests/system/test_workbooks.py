@@ -112,6 +112,16 @@ def test_a_note_sheet_is_passed_over_and_totals_are_no_row(project):
     assert "xlsx:4: the row seems to hold the header again" in refusal(project, xlsx(table + table))
 
 
+@pytest.mark.parametrize("last", ["Total,11", "Source: the ledger,"])
+@pytest.mark.parametrize("target", ["out.csv", "out.xlsx"])
+def test_no_append_below_what_is_no_data(project, target, last):
+    lines = ["id,n", "1,5", "2,6", last]
+    project.write("out.csv", "\n".join(lines))
+    project.write("out.xlsx", xlsx([[value or None for value in line.split(",")] for line in lines]))
+    project.write("more.csv", "id,n\n3,7\n")
+    assert "no rows belong" in project.weir("copy", "more.csv", target, "--integration", "append", status=1).stderr
+
+
 def test_cells_without_a_value(project):
     project.write("book.xlsx", xlsx([["id", "n"], [1, '<c t="e"><v>#DIV/0!</v></c>'], [2, 5]]))
     project.weir("copy", "book.xlsx", "out.csv")

@@ -110,6 +110,13 @@ static bool follow_spellings(Arena *arena, Lines *lines, const Table *table, con
     }
     FileSet files = {.paths = LIST_OF(arena, old->path), .table = unknown};
     g_autoptr(Survey) survey = survey_files(delimited_cells, &files, unknown->columns, error);
+    /* Totals and notes would pass for data once they are no longer last. */
+    if (survey && survey_unreadable_end(survey)) {
+        fail(error,
+             "%s:%" G_GINT64_FORMAT ": the file ends in totals, a note or a broken row, below which no rows belong",
+             lines->label, survey_unreadable_end(survey));
+        return error_hint(error, "remove that line");
+    }
     for (size_t i = 0; survey && i < lines->count; i++) {
         Field *field = &lines->fields[i];
         if (field->column < 0 || field->spelling.format)

@@ -198,8 +198,8 @@ static bool place_below(Writer *writer, const SheetEntry *entry, guint *places, 
     Grid grid = grid_find(scratch, sheet, writer->table);
     if (!sheet->rows)
         return true;
-    if (grid.totals_row)
-        return fail(error, "sheet %s ends in a row of totals, below which no rows belong", entry->name);
+    if (grid.totals_row || grid.first_note_row)
+        return fail(error, "sheet %s ends in totals or a note, below which no rows belong", entry->name);
     EACH(const Column, column, writer->table->columns) {
         int place = grid_place(&grid, writer->table, column->name);
         if (place < 0) {
