@@ -181,10 +181,15 @@ Type read_type(Component *component, const Node *node)
 
 Type common_type(Component *component, const GPtrArray *exprs, const char *name, Place place)
 {
+    /* As in SQL, a string may spell a value of the others' type. */
+    bool strings_adapt = false;
+    EACH(const Expr, expr, exprs)
+        strings_adapt |= expr->type.kind > TYPE_NULL && expr->type.kind != TYPE_TEXT && !type_is_number(expr->type);
     Type common = TYPE_OF(TYPE_NULL);
     EACH(const Expr, expr, exprs) {
         Type so_far = common;
-        if (type_common(so_far, expr->type, &common))
+        if ((strings_adapt && expr->kind == EXPR_LITERAL && expr->type.kind == TYPE_TEXT) ||
+            type_common(so_far, expr->type, &common))
             continue;
         problem_at(component->problems, expr->place.file ? expr->place : place, "cast one to the type of the other",
                    "%s is %s here and %s before", name, type_text(component->arena, expr->type),

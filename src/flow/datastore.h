@@ -35,3 +35,6 @@ const Table *foresee_table(Builder *builder, const char *logical, const char *na
 
 /* file_types.c: a file's table with a type for every column. */
 const Table *file_typed(Component *component, const Datastore *datastore, const char *qualifier, GError **error);
+/* A WITH clause, or nothing, in which tables that `sql` names, and that other mappings have yet to create, stand in as
+ * rows of typed NULLs. */
+const char *foreseen_tables(Component *component, const Schema *schema, const Dialect *dialect, const char *sql);

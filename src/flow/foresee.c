@@ -3,6 +3,8 @@
 #include "flow/datastore.h"
 #include "flow/outline.h"
 
+#include <string.h>
+
 enum { MOST_MAPPINGS_IN_A_CHAIN = 200 };
 
 struct Foresight {
@@ -51,4 +53,32 @@ const Table *foresee_table(Builder *builder, const char *logical, const char *na
         }
     }
     return NULL;
+}
+
+static const char *stand_in(Arena *arena, const Dialect *dialect, const Table *table)
+{
+    GPtrArray *nulls = arena_list(arena);
+    EACH(const Column, column, table->columns) {
+        list_add(nulls, arena_printf(arena, "%s as %s", sql_literal(arena, dialect, column->type, NULL),
+                                     sql_identifier(arena, dialect, column->name)));
+    }
+    return arena_printf(arena, "%s as (select %s)", sql_identifier(arena, dialect, table->name),
+                        arena_join(arena, nulls, ", "));
+}
+
+const char *foreseen_tables(Component *component, const Schema *schema, const Dialect *dialect, const char *sql)
+{
+    if (!component->builder->compiler->foresee || !schema->logical || !strcasestr(sql, "from"))
+        return "";
+    Arena *arena = component->arena;
+    Catalog *catalog = component->builder->compiler->catalog;
+    const GPtrArray *present = catalog->names(catalog, schema, NULL);
+    GPtrArray *stand_ins = arena_list(arena);
+    EACH(const char, word, text_words(arena, sql)) {
+        const Table *table =
+            names_find(present, word) < 0 ? foresee_table(component->builder, schema->logical, word) : NULL;
+        if (table)
+            list_add(stand_ins, stand_in(arena, dialect, table));
+    }
+    return stand_ins->len ? arena_printf(arena, "with %s ", arena_join(arena, stand_ins, ", ")) : "";
 }

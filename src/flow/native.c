@@ -1,5 +1,5 @@
 /* Functions that Weir does not know are passed through, so they must run on a server that does. */
-#include "flow/component.h"
+#include "flow/datastore.h"
 #include "flow/inspect.h"
 
 static void add_candidate(GPtrArray *candidates, const Schema *schema)
@@ -81,9 +81,10 @@ static const Column *describe(Component *component, const Schema *schema, const 
     Catalog *catalog = component->builder->compiler->catalog;
     const Dialect *dialect = dialect_of(schema->server, error);
     const char *sql = dialect ? native_probe(component->arena, dialect, expr, error) : NULL;
-    const GPtrArray *columns =
-        sql ? catalog->describe(catalog, schema, arena_printf(component->arena, "select %s as probe", sql), error)
-            : NULL;
+    if (!sql)
+        return NULL;
+    sql = arena_printf(component->arena, "%sselect %s as probe", foreseen_tables(component, schema, dialect, sql), sql);
+    const GPtrArray *columns = catalog->describe(catalog, schema, sql, error);
     return columns ? columns->pdata[0] : NULL;
 }
 

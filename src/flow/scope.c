@@ -48,9 +48,16 @@ GPtrArray *stream_named(Arena *arena, const Stream *stream, const char *name)
     return matching(arena, stream, NULL, name, false);
 }
 
+static const char *as_typed(Arena *arena, const char *name)
+{
+    bool plain = g_regex_match_simple("^[\\pL_][\\pL\\pN_$]*$", name, 0, 0);
+    return plain ? name : arena_printf(arena, "\"%s\"", name);
+}
+
 static const char *full_name(Arena *arena, const Entry *entry)
 {
-    return entry->qualifier ? arena_printf(arena, "%s.%s", entry->qualifier, entry->name) : entry->name;
+    const char *name = as_typed(arena, entry->name);
+    return entry->qualifier ? arena_printf(arena, "%s.%s", as_typed(arena, entry->qualifier), name) : name;
 }
 
 static void fail_ambiguous(Arena *arena, const GPtrArray *matches, Place place, const char *advice, GError **error)

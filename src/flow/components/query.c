@@ -1,7 +1,6 @@
 /* Native SQL as a source. */
 #include "base/names.h"
 #include "flow/datastore.h"
-#include "flow/outline.h"
 #include "sql/script.h"
 
 static const char *only_statement(Component *component, const Dialect *dialect, GError **error)
@@ -17,34 +16,6 @@ static const char *only_statement(Component *component, const Dialect *dialect, 
     return list_length(statements) == 1 ? statements->pdata[0] : NULL;
 }
 
-static const char *stand_in(Arena *arena, const Dialect *dialect, const Table *table)
-{
-    GPtrArray *nulls = arena_list(arena);
-    EACH(const Column, column, table->columns) {
-        list_add(nulls, arena_printf(arena, "%s as %s", sql_literal(arena, dialect, column->type, NULL),
-                                     sql_identifier(arena, dialect, column->name)));
-    }
-    return arena_printf(arena, "%s as (select %s)", sql_identifier(arena, dialect, table->name),
-                        arena_join(arena, nulls, ", "));
-}
-
-/* Tables that the query names, and that other mappings have yet to create, stand in as rows of typed NULLs. */
-static const char *with_foreseen_tables(Component *component, const Schema *schema, const Dialect *dialect,
-                                        const char *sql)
-{
-    Arena *arena = component->arena;
-    Catalog *catalog = component->builder->compiler->catalog;
-    const GPtrArray *present = catalog->names(catalog, schema, NULL);
-    GPtrArray *stand_ins = arena_list(arena);
-    EACH(const char, word, text_words(arena, sql)) {
-        const Table *table =
-            names_find(present, word) < 0 ? foresee_table(component->builder, schema->logical, word) : NULL;
-        if (table)
-            list_add(stand_ins, stand_in(arena, dialect, table));
-    }
-    return stand_ins->len ? arena_printf(arena, "with %s ", arena_join(arena, stand_ins, ", ")) : "";
-}
-
 static const GPtrArray *describe(Component *component, Rel *rel, GError **error)
 {
     const Compiler *compiler = component->builder->compiler;
@@ -52,7 +23,7 @@ static const GPtrArray *describe(Component *component, Rel *rel, GError **error)
     rel->sql = dialect ? only_statement(component, dialect, error) : NULL;
     if (!rel->sql)
         return NULL;
-    const char *with = compiler->foresee ? with_foreseen_tables(component, rel->pinned, dialect, rel->sql) : "";
+    const char *with = foreseen_tables(component, rel->pinned, dialect, rel->sql);
     const char *sql = arena_printf(component->arena, "%sselect * from (%s\n) query", with, rel->sql);
     const GPtrArray *columns = compiler->catalog->describe(compiler->catalog, rel->pinned, sql, error);
     error_locate(error, component->head->place);
