@@ -57,6 +57,11 @@ GPtrArray *project_list_files(Project *project, const char *folder)
     return files;
 }
 
+GHashTable *project_frozen_files(const Project *project)
+{
+    return project->frozen;
+}
+
 bool project_has_file(const Project *project, const char *file)
 {
     g_autofree char *path = g_build_filename(project->folder, file, NULL);

@@ -61,6 +61,9 @@ const GPtrArray *project_document_names(Project *project, DocumentKind kind);
 bool project_has_document(Project *project, DocumentKind kind, const char *name);
 const Document *project_document(Project *project, DocumentKind kind, const char *name, Place place, GError **error);
 
+/* From each file of a scenario to its text; NULL for a project that is read from its folder. */
+GHashTable *project_frozen_files(const Project *project);
+
 typedef enum { VARIABLE_NUMBER, VARIABLE_TEXT, VARIABLE_DATE, VARIABLE_TIMESTAMP, VARIABLE_SQL } VariableType;
 typedef enum { HISTORY_LATEST, HISTORY_ALL, HISTORY_NONE } VariableHistory;
 
@@ -68,6 +71,7 @@ typedef struct {
     const char *name;
     VariableType type;
     VariableHistory history;
+    bool secret;                /* its value is never shown or stored, and its default may read the environment */
     const Node *default_value;  /* may be NULL */
     const Node *contexts;       /* a map from context to its own default; may be NULL */
     const Node *refresh_schema; /* both or neither */

@@ -67,9 +67,21 @@ static const Node *member_of_kind(const Node *map, const char *key, NodeKind kin
     return !node_is_empty(member) && member->kind == kind ? member : NULL;
 }
 
+static void read_secrecy(Variable *variable, const Node *node, Problems *problems)
+{
+    bool by_name = variable->type == VARIABLE_TEXT &&
+                   g_regex_match_simple("(password|passwd|pwd|secret)$", variable->name, G_REGEX_CASELESS, 0);
+    variable->secret = node_flag(node, "secret", by_name, problems);
+    if (variable->secret && variable->type != VARIABLE_TEXT)
+        problem_at(problems, node_get(node, "secret")->place, NULL, "only a text variable can be secret");
+    if (variable->secret)
+        variable->history = HISTORY_NONE;
+}
+
 static void read_variable(Project *project, const Node *node, Problems *problems)
 {
-    static const char *const keys[] = {"type", "default", "history", "contexts", "refresh", "description", NULL};
+    static const char *const keys[] = {"type",    "default", "history",     "contexts",
+                                       "refresh", "secret",  "description", NULL};
     check_name(node->key, node->key_place, problems);
     if (names_find(names_from(project->arena, BUILT_IN), node->key) >= 0)
         problem_at(problems, node->key_place, "choose another name", "the variable %s is built in", node->key);
@@ -84,6 +96,7 @@ static void read_variable(Project *project, const Node *node, Problems *problems
         .contexts = member_of_kind(node, "contexts", NODE_MAP),
         .place = node->key_place,
     };
+    read_secrecy(variable, node, problems);
     check_value(project->arena, variable, node_get(node, "default"), problems);
     check_context_values(project, variable, node, problems);
     read_refresh(project, variable, node_get(node, "refresh"), problems);

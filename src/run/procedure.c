@@ -1,5 +1,6 @@
 #include "run/procedure.h"
 
+#include "run/next_values.h"
 #include "run/session/control.h"
 #include "run/statements.h"
 #include "run/task.h"
@@ -176,6 +177,7 @@ static bool prepare(Arena *arena, Project *project, const Document *document, co
 bool procedure_run(Step *step, const Document *procedure, const Node *options, GError **error)
 {
     Rendering rendering = {0};
+    step->compiler.environment = with_next_values(step->arena, step->compiler.environment, step);
     return prepare(step->arena, step->compiler.project, procedure, options, &rendering, error) &&
            tasks_run(step, rendering, error);
 }
@@ -184,7 +186,9 @@ bool procedure_explain(const Compiler *compiler, const Document *procedure, GStr
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(TemplateScope) scope = template_scope_new();
-    Rendering rendering = {.compiler = compiler, .scope = scope};
+    Compiler with_sequences = *compiler;
+    with_sequences.environment = with_next_values(arena, compiler->environment, NULL);
+    Rendering rendering = {.compiler = &with_sequences, .scope = scope};
     if (!prepare(arena, compiler->project, procedure, NULL, &rendering, error))
         return false;
     g_string_append_printf(out, "Procedure %s\n", procedure->name);

@@ -3,6 +3,7 @@
 #include "run/mapping.h"
 #include "run/package/package.h"
 #include "run/procedure.h"
+#include "run/scenario.h"
 
 static const DocumentKind kinds[] = {DOCUMENT_MAPPING, DOCUMENT_PROCEDURE, DOCUMENT_PACKAGE};
 
@@ -19,7 +20,11 @@ static void report_unknown(Project *project, const char *name, Place place, GErr
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         list_add_all(known, project_document_names(project, kinds[i]));
     fail_at(error, place, "there is no mapping, procedure or package %s", name);
-    error_suggest(error, name, known);
+    g_autoptr(Arena) arena = arena_new();
+    if (scenarios_list(arena, project_folder(project), name)->len)
+        error_hint(error, "it is a scenario: `weir run %s --version -1` runs the latest", name);
+    else
+        error_suggest(error, name, known);
 }
 
 const Document *runnable_find(Project *project, const char *name, Place place, GError **error)

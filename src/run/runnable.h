@@ -16,9 +16,12 @@ void runnables_check(const Compiler *compiler, Problems *problems);
 const char *runnable_kind(const Document *document);
 
 /* Finds the mistakes, in it and in all that it calls, that show without a server: so that a night does not stop half
- * way for a misspelt name. Unless `called` is NULL, it gets each Document that it needs, itself and those of the
- * scenarios that it starts too. */
-bool runnable_check_calls(Project *project, const Document *document, GPtrArray *called, GError **error);
+ * way for a misspelt name. */
+bool runnable_check_calls(Project *project, const Document *document, GError **error);
+/* The same for a scenario, which may hold no password. `called` gets each Document that it needs, itself and those of
+ * the scenarios that it starts too, and `scenario_files` the file of each built version that it starts by number. */
+bool runnable_gather(Arena *arena, Project *project, const Document *document, GPtrArray *called,
+                     GPtrArray *scenario_files, GError **error);
 
 typedef struct {
     const Document *document;

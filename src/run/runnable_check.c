@@ -3,7 +3,9 @@
 #include "run/package/package.h"
 #include "run/procedure.h"
 #include "run/runnable.h"
+#include "run/scenario.h"
 #include "run/tool_host.h"
+#include "run/variables.h"
 
 #include <string.h>
 
@@ -15,20 +17,11 @@ typedef struct {
     const Compiler *compiler; /* NULL: leave out what needs a context */
     Problems *problems;
     GPtrArray *seen;
-    bool follows_scenarios;
+    GPtrArray *scenario_files; /* set where a scenario is being built */
     int depth;
 } Survey;
 
 static void check_document(Survey *survey, const Document *document);
-
-static void check_tool(Survey *survey, const Node *command, const Node *parameters)
-{
-    const char *scenario = tool_check(survey->arena, command, parameters, survey->problems);
-    const Document *document =
-        scenario && survey->follows_scenarios ? runnable_find(survey->project, scenario, NOWHERE, NULL) : NULL;
-    if (document)
-        check_document(survey, document);
-}
 
 static void check_schema(const Survey *survey, const char *logical, Place place)
 {
@@ -43,6 +36,81 @@ static void check_schema(const Survey *survey, const char *logical, Place place)
     fail_at(&error, place, "no context has the logical schema %s", logical);
     error_suggest(&error, logical, known);
     problems_take(survey->problems, &error);
+}
+
+/* NULL where only a run can tell. */
+static const char *known_value(const ToolCall *call, const char *name, const char *absent)
+{
+    const char *value = tool_text(call, name, "");
+    return strchr(value, '#') ? NULL : *value ? value : absent;
+}
+
+/* Any parameter that OdiStartScen does not know is a variable, so a misspelt one shows only here. */
+static void check_child_variables(const Survey *survey, const ToolCall *call, const Project *child)
+{
+    GPtrArray *known = arena_list(survey->arena);
+    for (const ToolParameter *parameter = call->tool->parameters; parameter->name; parameter++)
+        list_add(known, parameter->name);
+    EACH(const Variable, variable, project_variables(child))
+        list_add(known, variable->name);
+    EACH(const char, assignment, call->variables) {
+        const char *name = arena_strndup(survey->arena, assignment, strcspn(assignment, "="));
+        if (variable_find(child, name, NOWHERE, NULL))
+            continue;
+        GError *error = NULL;
+        fail_at(&error, call->place, "-%s is no parameter of %s, and no variable", name, call->tool->name);
+        error_suggest(&error, name, known);
+        problems_take(survey->problems, &error);
+    }
+}
+
+static void check_child(Survey *survey, const ToolCall *call, const char *name)
+{
+    Project *project = survey->project;
+    const char *version = known_value(call, "SCEN_VERSION", "-1");
+    const Document *document = runnable_find(project, name, NOWHERE, NULL);
+    const Scenario *built = NULL;
+    if (version)
+        scenario_find(survey->arena, project, name, version, &built, NULL);
+    if (survey->scenario_files && built && !g_str_equal(version, "-1") &&
+        names_find(survey->scenario_files, built->file) < 0)
+        list_add(survey->scenario_files, built->file);
+    if (survey->scenario_files && document)
+        check_document(survey, document);
+    if (!survey->compiler || !version)
+        return;
+    GError *error = NULL;
+    g_autoptr(Project) frozen = built ? scenario_open(project_folder(project), built, &error) : NULL;
+    if (frozen || (!built && runnable_find(project, name, call->place, &error)))
+        check_child_variables(survey, call, frozen ? frozen : project);
+    problems_take(survey->problems, &error);
+}
+
+/* As -PASS=... or in a URL, unless a variable, a template or the environment gives it. */
+static void refuse_password(const Survey *survey, const char *text, Place place)
+{
+    if (g_regex_match_simple("(-PASS=\"?|://[^:/\\s]*:(?=\\S*@))(?![#<\"@\\s]|\\$\\{|$)", text, G_REGEX_CASELESS, 0))
+        problem_at(survey->problems, place, "write -PASS=${NAME} to read it from the environment",
+                   "a scenario holds no passwords, and this command has one");
+}
+
+static void check_tool(Survey *survey, const Node *command, const Node *parameters)
+{
+    if (survey->scenario_files) {
+        refuse_password(survey, command->text, command->place);
+        EACH(const Node, given, parameters ? parameters->items : NULL)
+            if (given->text)
+                refuse_password(survey, arena_printf(survey->arena, "-%s=%s", given->key, given->text), given->place);
+    }
+    const ToolCall *call = tool_check(survey->arena, command, parameters, survey->problems);
+    if (!call)
+        return;
+    const char *const schemas[] = {known_value(call, "LSCHEMA", NULL), known_value(call, "TGT_LSCHEMA", NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(schemas); i++)
+        if (schemas[i])
+            check_schema(survey, schemas[i], command->place);
+    if (known_value(call, "SCEN_NAME", NULL))
+        check_child(survey, call, known_value(call, "SCEN_NAME", NULL));
 }
 
 static void check_module(Survey *survey, const Module *module)
@@ -125,20 +193,25 @@ static void check_document(Survey *survey, const Document *document)
         !procedure_explain(survey->compiler, document, arena_string(survey->arena), &error) &&
         error->code != ERROR_INVALID)
         g_clear_error(&error);
-    if (document->kind == DOCUMENT_MAPPING && survey->follows_scenarios)
+    if (document->kind == DOCUMENT_MAPPING && survey->scenario_files)
         find_reusable(survey, document->root);
     problems_take(survey->problems, &error);
     survey->depth--;
 }
 
-bool runnable_check_calls(Project *project, const Document *document, GPtrArray *called, GError **error)
+bool runnable_gather(Arena *arena, Project *project, const Document *document, GPtrArray *called,
+                     GPtrArray *scenario_files, GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
     g_autoptr(Problems) problems = problems_new();
-    Survey survey = {
-        arena, project, NULL, problems, called ? called : arena_list(arena), .follows_scenarios = called != NULL};
+    Survey survey = {arena, project, NULL, problems, called, .scenario_files = scenario_files};
     check_document(&survey, document);
     return problems_check(problems, error);
+}
+
+bool runnable_check_calls(Project *project, const Document *document, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return runnable_gather(arena, project, document, arena_list(arena), NULL, error);
 }
 
 void runnables_check(const Compiler *compiler, Problems *problems)

@@ -34,31 +34,49 @@ static int by_name_and_version(const void *a, const void *b)
     return order ? order : compare_versions(first->version, second->version);
 }
 
+static void add_scenario(Arena *arena, GPtrArray *scenarios, const char *entry, const char *name, const char *text)
+{
+    const char *sign = strrchr(entry, '@');
+    if (!sign || !g_str_has_suffix(sign, ".yaml") || !g_utf8_validate(entry, -1, NULL))
+        return;
+    Scenario scenario = {arena_strndup(arena, entry, sign - entry),
+                         arena_strndup(arena, sign + 1, strlen(sign + 1) - strlen(".yaml")),
+                         arena_printf(arena, FOLDER "/%s", entry), text};
+    if (!name || name_equal(name, scenario.name))
+        list_add(scenarios, ARENA_COPY(arena, Scenario, &scenario));
+}
+
 GPtrArray *scenarios_list(Arena *arena, const char *folder, const char *name)
 {
     GPtrArray *scenarios = arena_list(arena);
     g_autoptr(GDir) directory = g_dir_open(arena_printf(arena, "%s/" FOLDER, folder), 0, NULL);
-    for (const char *entry; directory && (entry = g_dir_read_name(directory));) {
-        const char *sign = strrchr(entry, '@');
-        if (!sign || !g_str_has_suffix(sign, ".yaml") || !g_utf8_validate(entry, -1, NULL))
-            continue;
-        Scenario scenario = {arena_strndup(arena, entry, sign - entry),
-                             arena_strndup(arena, sign + 1, strlen(sign + 1) - strlen(".yaml")),
-                             arena_printf(arena, FOLDER "/%s", entry)};
-        if (!name || name_equal(name, scenario.name))
-            list_add(scenarios, ARENA_COPY(arena, Scenario, &scenario));
-    }
+    for (const char *entry; directory && (entry = g_dir_read_name(directory));)
+        add_scenario(arena, scenarios, entry, name, NULL);
     g_ptr_array_sort(scenarios, by_name_and_version);
     return scenarios;
 }
 
-bool scenario_find(Arena *arena, const char *folder, const char *name, const char *version, const Scenario **found,
+static GPtrArray *scenarios_held(Arena *arena, const Project *project, const char *name)
+{
+    GPtrArray *scenarios = arena_list(arena);
+    GHashTable *files = project_frozen_files(project);
+    g_autoptr(GList) paths = files ? g_hash_table_get_keys(files) : NULL;
+    for (const GList *path = paths; path; path = path->next)
+        if (g_str_has_prefix(path->data, FOLDER "/"))
+            add_scenario(arena, scenarios, (const char *)path->data + strlen(FOLDER "/"), name,
+                         g_hash_table_lookup(files, path->data));
+    return scenarios;
+}
+
+bool scenario_find(Arena *arena, const Project *project, const char *name, const char *version, const Scenario **found,
                    GError **error)
 {
     bool latest = strcmp(version, "-1") == 0;
     GPtrArray *versions = arena_list(arena);
+    GPtrArray *scenarios = latest ? arena_list(arena) : scenarios_held(arena, project, name);
+    list_add_all(scenarios, scenarios_list(arena, project_folder(project), name));
     *found = NULL;
-    EACH(const Scenario, scenario, scenarios_list(arena, folder, name)) {
+    EACH(const Scenario, scenario, scenarios) {
         list_add(versions, scenario->version);
         if (latest || compare_versions(scenario->version, version) == 0)
             *found = scenario;
@@ -87,10 +105,11 @@ static GHashTable *frozen_files(const Node *root, Problems *problems)
 Project *scenario_open(const char *folder, const Scenario *scenario, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *text = NULL;
-    const Node *root = g_file_get_contents(arena_printf(arena, "%s/%s", folder, scenario->file), &text, NULL, error)
-                           ? node_parse(arena, text, scenario->file, error)
-                           : NULL;
+    g_autofree char *text = g_strdup(scenario->text);
+    const Node *root =
+        text || g_file_get_contents(arena_printf(arena, "%s/%s", folder, scenario->file), &text, NULL, error)
+            ? node_parse(arena, text, scenario->file, error)
+            : NULL;
     if (!root)
         return NULL;
     g_autoptr(Problems) problems = problems_new();
@@ -99,11 +118,27 @@ Project *scenario_open(const char *folder, const Scenario *scenario, GError **er
     return problems_check(problems, error) ? g_steal_pointer(&project) : NULL;
 }
 
+static bool check_secret_defaults(const Project *project, GError **error)
+{
+    g_autoptr(Problems) problems = problems_new();
+    EACH(const Variable, variable, project_variables(project)) {
+        g_autoptr(GPtrArray) defaults = g_ptr_array_new();
+        list_add(defaults, variable->default_value);
+        list_add_all(defaults, variable->contexts ? variable->contexts->items : NULL);
+        EACH(const Node, value, variable->secret ? defaults : NULL)
+            if (value && value->text && !g_regex_match_simple("^(\\$\\{\\w+(:-)?\\})*$", value->text, 0, 0))
+                problem_at(problems, value->place,
+                           "write \"${NAME}\" to read it from the environment, or `secret: false`",
+                           "a scenario holds no passwords, and the default of %s is one", variable->name);
+    }
+    return problems_check(problems, error);
+}
+
 /* Which models and modules a mapping uses depends on the context and on what exists, so all go in. */
 static GPtrArray *files_to_freeze(Arena *arena, Project *project, const Document *document, GError **error)
 {
     GPtrArray *called = arena_list(arena), *files = arena_list(arena);
-    if (!runnable_check_calls(project, document, called, error))
+    if (!runnable_gather(arena, project, document, called, files, error) || !check_secret_defaults(project, error))
         return NULL;
     bool has_mapping = false;
     EACH(const Document, each, called) {
@@ -190,22 +225,22 @@ static const char *next_version(Arena *arena, const GPtrArray *earlier)
     return arena_printf(arena, "%03" G_GUINT64_FORMAT, highest + 1);
 }
 
-static const Scenario *name_scenario(Arena *arena, const char *folder, const char *name, const char *version,
+static const Scenario *name_scenario(Arena *arena, const Project *project, const char *name, const char *version,
                                      bool replace, GError **error)
 {
-    version = version ? version : next_version(arena, scenarios_list(arena, folder, name));
+    version = version ? version : next_version(arena, scenarios_list(arena, project_folder(project), name));
     if (!g_ascii_isalnum(*version) || version[strspn(version, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-")]) {
         fail_at(error, NOWHERE, "a version starts with a letter or a digit, and has only those and . _ -");
         return NULL;
     }
     const Scenario *existing = NULL;
-    scenario_find(arena, folder, name, version, &existing, NULL);
+    scenario_find(arena, project, name, version, &existing, NULL);
     if (existing && !replace) {
         fail_at(error, NOWHERE, "%s is built already", existing->file);
         error_hint(error, "leave out --version for the next number, or add --replace");
         return NULL;
     }
-    Scenario fresh = {name, version, arena_printf(arena, FOLDER "/%s@%s.yaml", name, version)};
+    Scenario fresh = {name, version, arena_printf(arena, FOLDER "/%s@%s.yaml", name, version), NULL};
     return existing ? existing : ARENA_COPY(arena, Scenario, &fresh);
 }
 
@@ -214,8 +249,12 @@ const Scenario *scenario_build(Arena *arena, Project *project, const char *name,
 {
     const char *folder = project_folder(project);
     const Document *document = runnable_find(project, name, NOWHERE, error);
-    const Scenario *scenario = document ? name_scenario(arena, folder, document->name, version, replace, error) : NULL;
-    const GPtrArray *files = scenario ? files_to_freeze(arena, project, document, error) : NULL;
+    const Scenario *scenario = document ? name_scenario(arena, project, document->name, version, replace, error) : NULL;
+    GPtrArray *files = scenario ? files_to_freeze(arena, project, document, error) : NULL;
+    /* One that starts itself does not hold the version that it replaces. */
+    int itself = files ? names_find(files, scenario->file) : -1;
+    if (itself >= 0)
+        g_ptr_array_remove_index(files, itself);
     GString *text = g_string_append(
         arena_string(arena), "# Frozen by `weir scenario build`. Change the sources, and build another version.\n");
     if (!files || !write_scenario(folder, files, text, error))

@@ -8,12 +8,14 @@ typedef struct {
     const char *name;
     const char *version;
     const char *file; /* relative to the project */
+    const char *text; /* NULL, unless it is held by another scenario */
 } Scenario;
 
 /* By name, and the versions of each from the oldest; with `name`, just that one's. */
 GPtrArray *scenarios_list(Arena *arena, const char *folder, const char *name);
-/* The version "-1" is the latest; for that alone, *found may be NULL. */
-bool scenario_find(Arena *arena, const char *folder, const char *name, const char *version, const Scenario **found,
+/* The version "-1" is the latest; for that alone, *found may be NULL. Another that is not in the folder may be held by
+ * `project`, if that is a scenario which starts it. */
+bool scenario_find(Arena *arena, const Project *project, const char *name, const char *version, const Scenario **found,
                    GError **error);
 Project *scenario_open(const char *folder, const Scenario *scenario, GError **error);
 

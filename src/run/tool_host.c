@@ -94,7 +94,7 @@ bool tool_minds_children(const Task *task)
     return tool && tool->minds_children;
 }
 
-const char *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems)
+const ToolCall *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems)
 {
     GError *error = NULL;
     GPtrArray *given = arena_list(arena);
@@ -114,5 +114,5 @@ const char *tool_check(Arena *arena, const Node *command, const Node *parameters
     else if (*command->text)
         parsed = tool_parse(&call, command->text, given, NULL, &error);
     problems_take(problems, &error);
-    return parsed && call.tool->takes_variables ? tool_text(&call, "SCEN_NAME", NULL) : NULL;
+    return parsed ? ARENA_COPY(arena, ToolCall, &call) : NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "km/task.h"
 #include "run/step.h"
+#include "tools/tool.h"
 
 /* Runs a task's `tool` once, with the variables of `environment`, and adds what it dealt with to *rows. */
 bool tool_run(Step *step, const Task *task, const Environment *environment, int64_t *rows, GError **error);
@@ -15,5 +16,5 @@ const char *tool_command_text(Arena *arena, const Task *task);
 /* As Tool.minds_children; false for a task without a tool. */
 bool tool_minds_children(const Task *task);
 /* Adds the mistakes in a command, and in its `parameters` (a map, or NULL), that show without running it. Gives the
- * name of the scenario that it starts, if that is known; else NULL. */
-const char *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems);
+ * call, in which a value with a # is not known yet; NULL if it cannot be read. */
+const ToolCall *tool_check(Arena *arena, const Node *command, const Node *parameters, Problems *problems);

@@ -2,6 +2,8 @@
 
 #include "base/convert.h"
 #include "base/names.h"
+#include "base/secrets.h"
+#include "project/server.h"
 
 #include <string.h>
 
@@ -43,11 +45,15 @@ const Variable *variable_find(const Project *project, const char *name, Place pl
     return NULL;
 }
 
-const char *variable_default(const Variable *variable, const char *context)
+const char *variable_default(Arena *arena, const Variable *variable, const char *context)
 {
     const Node *own = node_get(variable->contexts, context);
     const Node *value = own ? own : variable->default_value;
-    return value ? value->text : NULL;
+    if (!value || !variable->secret)
+        return value ? value->text : NULL;
+    const char *text = text_with_environment(arena, value, NULL);
+    secret_remember(text);
+    return text;
 }
 
 static TypeKind kind_of(const Variable *variable)
@@ -64,13 +70,18 @@ bool variable_convert(Arena *arena, const Variable *variable, const char **text,
         *text = NULL;
         return true;
     }
+    if (variable->secret)
+        secret_remember(given);
     if (!g_utf8_validate(given, -1, NULL))
         return fail_at(error, NOWHERE, "the value of the variable %s %s", variable->name, why);
     /* A time with a zone is kept in UTC. */
     const char *utc =
         type_is_dated(TYPE_OF(kind)) ? value_canonical(arena, TYPE_OF(TYPE_TIMESTAMPTZ), given, &why) : NULL;
     *text = value_canonical(arena, TYPE_OF(kind), utc ? arena_strndup(arena, utc, strcspn(utc, "+")) : given, &why);
-    return *text || fail_at(error, NOWHERE, "the value \"%s\" of the variable %s %s", given, variable->name, why);
+    if (*text)
+        return true;
+    fail_at(error, NOWHERE, "the value \"%s\" of the variable %s %s", given, variable->name, why);
+    return utc && error_hint(error, "give the variable the type timestamp, or cut the time off");
 }
 
 static void slot_clear(void *slot)
@@ -113,8 +124,9 @@ Variables *variables_new(Project *project, const char *context)
     variables_set_built_in(variables, "context", context);
     EACH(const Variable, variable, project_variables(project)) {
         add_slot(variables, variable, VALUE_NONE);
-        if (variable_default(variable, context))
-            set_value(variables, variable, variable_default(variable, context), VALUE_DEFAULT, NULL);
+        const char *text = variable_default(arena, variable, context);
+        if (text)
+            set_value(variables, variable, text, VALUE_DEFAULT, NULL);
     }
     return variables;
 }

@@ -38,6 +38,6 @@ Environment variables_environment(const Variables *variables);
 
 const Variable *variable_find(const Project *project, const char *name, Place place, GError **error);
 /* As it was typed; NULL where there is none. */
-const char *variable_default(const Variable *variable, const char *context);
+const char *variable_default(Arena *arena, const Variable *variable, const char *context);
 /* Turns *text into canonical form. */
 bool variable_convert(Arena *arena, const Variable *variable, const char **text, GError **error);

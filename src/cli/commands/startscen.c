@@ -34,7 +34,10 @@ static bool read_words(const Call *call, GPtrArray *positional, SessionOptions *
 {
     GPtrArray *variables = arena_list(call->arena);
     options->variables = variables;
-    EACH(const char, word, call->arguments) {
+    EACH(const char, argument, call->arguments) {
+        /* ODI's scripts need quotes that reach the program, so scheduler entries escape them. */
+        bool is_quoted = *argument == '"' && g_str_has_suffix(argument + 1, "\"");
+        const char *word = is_quoted ? arena_strndup(call->arena, argument + 1, strlen(argument) - 2) : argument;
         bool is_dashed = *word == '-' && !g_ascii_isdigit(word[1]);
         bool names_variable = strchr(word, '=') && (!is_dashed || memchr(word, '.', strcspn(word, "=")));
         if (names_variable)

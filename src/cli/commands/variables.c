@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "cli/output.h"
 #include "km/moment.h"
+#include "run/scenario.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,12 +24,14 @@ static void print_current(Printer *printer, const Call *call, const Variable *va
             return;
         }
     }
-    const char *text = variable_default(variable, call->context);
-    print_value(printer, call->arena, variable, text, text ? "default" : "none", NULL);
+    const char *text = variable_default(call->arena, variable, call->context);
+    print_value(printer, call->arena, variable, text && variable->secret ? "***" : text, text ? "default" : "none",
+                NULL);
 }
 
 /* All current values, or the history of `only`. */
-static bool list(const Call *call, Repository *repository, const Variable *only, GError **error)
+static bool list(const Call *call, Repository *repository, const GPtrArray *declared, const Variable *only,
+                 GError **error)
 {
     static const char *const columns[] = {"name", "value", "origin", "stored", "session bigint", NULL};
     const GPtrArray *values =
@@ -38,7 +41,7 @@ static bool list(const Call *call, Repository *repository, const Variable *only,
     g_autoptr(Printer) printer = printer_new(call->format, output_columns(call->arena, columns));
     EACH(const StoredValue, value, only ? values : NULL)
         print_value(printer, call->arena, only, value->text, "stored", value);
-    EACH(const Variable, variable, only ? NULL : project_variables(call->project))
+    EACH(const Variable, variable, only ? NULL : declared)
         print_current(printer, call, variable, values);
     return true;
 }
@@ -47,11 +50,40 @@ static bool set(const Call *call, Repository *repository, const Variable *variab
 {
     StoredValue value = {variable->name, call_word(call, 2), .keeps_history = variable->history == HISTORY_ALL};
     if (variable->history == HISTORY_NONE) {
-        fail_at(error, variable->place, "%s has `history: none`, so no value of it is stored", variable->name);
+        fail_at(error, variable->place, "%s %s, so no value of it is stored", variable->name,
+                variable->secret ? "is secret" : "has `history: none`");
         return error_hint(error, "give it one for a session with `weir run --var`");
     }
     return variable_convert(call->arena, variable, &value.text, error) &&
            repository_store_value(repository, call->context, &value, error);
+}
+
+static const Variable *find(const GPtrArray *variables, const char *name)
+{
+    const char *dot = strchr(name, '.');
+    EACH(const Variable, variable, variables)
+        if (name_equal(variable->name, dot ? dot + 1 : name))
+            return variable;
+    return NULL;
+}
+
+/* Where only scenarios are deployed, they declare the variables. */
+static const GPtrArray *declared_variables(const Call *call, GError **error)
+{
+    if (project_variables(call->project)->len)
+        return project_variables(call->project);
+    const char *folder = project_folder(call->project);
+    GPtrArray *variables = arena_list(call->arena), *scenarios = scenarios_list(call->arena, folder, NULL);
+    for (guint i = scenarios->len; i-- > 0;) {
+        Project *frozen = scenario_open(folder, scenarios->pdata[i], error);
+        if (!frozen)
+            return NULL;
+        arena_own(call->arena, frozen, (GDestroyNotify)project_free);
+        EACH(const Variable, variable, project_variables(frozen))
+            if (!find(variables, variable->name))
+                list_add(variables, variable);
+    }
+    return variables;
 }
 
 static bool run(Call *call, GError **error)
@@ -63,14 +95,16 @@ static bool run(Call *call, GError **error)
         return fail_at(error, NOWHERE,
                        "write `weir variables`, followed by nothing, set NAME VALUE, reset NAME or history NAME");
     Project *project = call_project(call, error);
-    const Variable *variable = project && count ? variable_find(project, call_word(call, 1), NOWHERE, error) : NULL;
-    g_autoptr(Repository) repository =
-        project && (variable || !count) ? repository_open(project_folder(project), sets, error) : NULL;
+    const GPtrArray *declared = project ? declared_variables(call, error) : NULL;
+    const Variable *variable = count ? find(declared, call_word(call, 1)) : NULL;
+    if (!declared || (count && !variable && !variable_find(project, call_word(call, 1), NOWHERE, error)))
+        return false;
+    g_autoptr(Repository) repository = repository_open(project_folder(project), sets, error);
     if (!repository)
         return false;
     if (resets)
         return repository_forget_values(repository, call->context, variable->name, error);
-    return (sets ? set : list)(call, repository, variable, error);
+    return sets ? set(call, repository, variable, error) : list(call, repository, declared, variable, error);
 }
 
 const Command command_variables = {

@@ -27,6 +27,7 @@ static bool run_step(Step *parent, const PackageStep *definition, int visit, boo
                            .retry_delay = definition->retry_delay,
                            .timeout = definition->timeout,
                            .optional = definition->optional,
+                           .keeps_finished = definition->kind == STEP_PARALLEL && definition->retries,
                            .handles_failure = handles_failure};
     return step_run(parent->session, parent, &request, branch, error);
 }

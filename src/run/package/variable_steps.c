@@ -61,7 +61,16 @@ static const Expr *value_expression(Arena *arena, const Environment *environment
     bool is_text = variable->type == VARIABLE_TEXT || variable->type == VARIABLE_SQL;
     if (is_literal(arena, environment, variable, is_text ? value->text : pasted))
         return expr_literal(arena, TYPE_OF(TYPE_TEXT), pasted);
-    return bind_text(arena, environment, value->text, value->place, error);
+    /* 2023-02-30 is a wrong date, and no subtraction. */
+    if (!is_text && g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d[\\d :.T]*$", pasted, 0, 0) &&
+        !variable_convert(arena, variable, &pasted, error)) {
+        error_locate(error, value->place);
+        return NULL;
+    }
+    const Expr *expression = bind_text(arena, environment, value->text, value->place, error);
+    if (!expression && is_text && names_a_variable(arena, environment, value->text))
+        error_hint(error, "a value with a :variable is an expression; in plain text, write #variable");
+    return expression;
 }
 
 static const Expr *step_expression(Arena *arena, const Environment *environment, const Variable *variable,
@@ -70,6 +79,11 @@ static const Expr *step_expression(Arena *arena, const Environment *environment,
     const Node *detail = definition->detail, *subject = definition->subject;
     if (definition->kind == STEP_SET)
         return value_expression(arena, environment, variable, detail, error);
+    if (definition->kind == STEP_INCREMENT && (variable->type == VARIABLE_TEXT || variable->type == VARIABLE_SQL)) {
+        fail_at(error, subject->place, "%s holds text, which cannot be incremented", variable->name);
+        error_hint(error, "give it `type: number` in variables.yaml");
+        return NULL;
+    }
     if (definition->kind == STEP_INCREMENT) {
         const Expr *old =
             bind_text(arena, environment, arena_printf(arena, ":%s", variable->name), subject->place, error);
@@ -127,8 +141,31 @@ static bool first_value(Step *step, const Schema *schema, const char *sql, const
     return done;
 }
 
+typedef struct {
+    Step *step;
+    GError *error;
+} Drawing;
+
+static const Expr *draw_next_value(void *data, const Expr *node)
+{
+    Drawing *drawing = data;
+    Step *step = drawing->step;
+    int64_t value = 0;
+    EACH(const Sequence, sequence, node->kind == EXPR_NEXTVAL ? project_sequences(step->compiler.project) : NULL)
+        if (name_equal(sequence->name, node->name) && !drawing->error &&
+            step_reserve_sequence(step, sequence, 1, &value, &drawing->error))
+            return expr_literal(step->arena, node->type, arena_printf(step->arena, "%" G_GINT64_FORMAT, value));
+    return NULL;
+}
+
 static bool compute(Step *step, const Expr *expression, const char **text, GError **error)
 {
+    Drawing drawing = {step, NULL};
+    expression = expr_rewrite(step->arena, expression, draw_next_value, &drawing);
+    if (drawing.error) {
+        g_propagate_error(error, drawing.error);
+        return false;
+    }
     if (expression->kind == EXPR_LITERAL) {
         *text = expression->text;
         return true;
@@ -160,7 +197,8 @@ static bool refresh(Step *step, const Variable *variable, GError **error)
     if (!task_render_alone(step->arena, &step->compiler, step->facts, &query, &task, error) ||
         (task && !first_value(step, task->schema, task->sql, &text, error)))
         return false;
-    if (step_assign(step, variable, text ? text : variable_default(variable, step->compiler.context), error))
+    if (step_assign(step, variable, text ? text : variable_default(step->arena, variable, step->compiler.context),
+                    error))
         return true;
     (*error)->code = ERROR_FAILED;
     return false;

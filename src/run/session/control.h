@@ -14,6 +14,7 @@ typedef struct {
     int retries;
     int64_t retry_delay, timeout; /* in milliseconds; the timeout is for each attempt, and 0 is none */
     bool optional;                /* its failure is a warning, and a restart does not repeat it */
+    bool keeps_finished;          /* a retry passes over the steps in it that have ended well */
     bool handles_failure;         /* a restart repeats it */
 } StepRequest;
 

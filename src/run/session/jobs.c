@@ -84,7 +84,7 @@ static bool schedule_build(Schedule *schedule, Arena *arena, Project *project, c
             list_add(mappings, name);
             continue;
         }
-        if (!document || !runnable_check_calls(project, document, NULL, error) ||
+        if (!document || !runnable_check_calls(project, document, error) ||
             !add_mappings(schedule, project, context, mappings, error))
             return false;
         mappings = arena_list(arena);

@@ -38,6 +38,10 @@ bool step_assign(Step *step, const Variable *variable, const char *text, GError 
         !variables_assign(step_variables(step), variable, text, error))
         return false;
     step_remark(step, "%s = %s", variable->name, text ? text : "NULL");
+    if (variable->secret) {
+        step_repeat_on_restart(step);
+        return true;
+    }
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&step->session->runtime->lock);
     if (!step->state->assigned)
         step->state->assigned = json_object();

@@ -1,8 +1,10 @@
 /* The beginning and the end of a session's run. */
+#include "base/names.h"
 #include "drivers/live_catalog.h"
 #include "run/session/state.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static Session *session_new(Runtime *runtime, const SessionRequest *request, const char *context)
 {
@@ -30,6 +32,7 @@ static void session_free(Session *session)
     live_catalog_free(session->catalog);
     follower_end(&session->cancel);
     variables_free(session->variables);
+    json_decref(session->changed);
     g_mutex_clear(&session->marking);
     arena_free(session->arena);
 }
@@ -52,12 +55,30 @@ static GPtrArray *texts_from_json(Arena *arena, const json_t *array)
     return texts;
 }
 
+/* Of "name=value" or "name"; NULL if none is declared. */
+static const Variable *variable_of(const Session *session, const char *assignment)
+{
+    g_autofree char *name = g_utf8_make_valid(assignment, (gssize)strcspn(assignment, "="));
+    return variable_find(session->project, name, NOWHERE, NULL);
+}
+
+/* Of a secret, only the name is kept. */
+static GPtrArray *without_secrets(Session *session, const GPtrArray *given)
+{
+    GPtrArray *kept = arena_list(session->arena);
+    EACH(const char, assignment, given) {
+        const Variable *variable = variable_of(session, assignment);
+        list_add(kept, variable && variable->secret ? variable->name : assignment);
+    }
+    return kept;
+}
+
 /* What a restart needs: the names, and the values that the variables started with. */
 static const char *request_text(Session *session, const GPtrArray *stored, const GPtrArray *given)
 {
     g_autoptr(json_t) request =
-        json_pack("{s:o*, s:o, s:{}}", "names", session->names ? texts_to_json(session->names) : NULL, "given",
-                  texts_to_json(given), "stored");
+        json_pack("{s:o*, s:o, s:O*, s:{}}", "names", session->names ? texts_to_json(session->names) : NULL, "given",
+                  texts_to_json(without_secrets(session, given)), "changed", session->changed, "stored");
     EACH(const StoredValue, value, stored)
         json_object_set_new(json_object_get(request, "stored"), value->name, json_pack("s?", value->text));
     return arena_own(session->arena, json_dumps(request, JSON_COMPACT), free);
@@ -104,14 +125,80 @@ Session *session_begin(Runtime *runtime, const SessionRequest *request, GError *
                                                                                   : NULL;
 }
 
-static bool restore_request(Session *session, const GPtrArray *given_now, GError **error)
+static bool gives(const Session *session, const GPtrArray *assignments, const Variable *variable)
+{
+    EACH(const char, assignment, assignments)
+        if (variable_of(session, assignment) == variable)
+            return true;
+    return false;
+}
+
+static GPtrArray *given_values(Session *session, const json_t *before, const GPtrArray *now, GError **error)
+{
+    GPtrArray *given = arena_list(session->arena);
+    EACH(const char, assignment, texts_from_json(session->arena, before)) {
+        const Variable *variable = variable_of(session, assignment);
+        if (!variable || gives(session, now, variable))
+            continue;
+        if (!strchr(assignment, '=')) {
+            fail_at(error, NOWHERE, "%s is secret, so its value was not kept", variable->name);
+            error_hint(error, "give it again with --var %s=...", variable->name);
+            return NULL;
+        }
+        list_add(given, assignment);
+    }
+    list_add_all(given, now);
+    return given;
+}
+
+/* What a restart is given replaces what the finished steps had set. */
+static void note_changed(Session *session, const GPtrArray *given_now)
+{
+    EACH(const char, assignment, given_now) {
+        const Variable *variable = variable_of(session, assignment);
+        if (!variable)
+            continue;
+        session->changed = session->changed ? session->changed : json_object();
+        json_object_set_new(session->changed, variable->name, json_integer(session->record.runs + 1));
+    }
+}
+
+/* A later run has loaded from the same high-water mark, so going on from it would load those rows twice. */
+static bool check_not_overtaken(Session *session, GError **error)
+{
+    Repository *repository = session->runtime->repository;
+    const SessionRecord *record = &session->record;
+    const GPtrArray *values = repository_values(repository, session->arena, record->context, NULL, error);
+    EACH(const StoredValue, value, values) {
+        const Variable *variable = variable_of(session, value->name);
+        if (value->session <= record->id || !variable || !variable->refresh_sql ||
+            variables_origin(session->variables, variable) == VALUE_GIVEN)
+            continue;
+        const SessionRecord *later = repository_session(repository, session->arena, value->session, NULL);
+        if (!later || !name_equal(later->name, record->name) || (record->parent && later->parent == record->parent))
+            continue;
+        fail_at(error, NOWHERE,
+                "session %" PRId64 " has run %s since and stored %s = %s, so going on from the old value "
+                "could load rows twice",
+                later->id, later->name, variable->name, value->text ? value->text : "NULL");
+        return error_hint(error, "if work is left, choose the value: `weir restart %" PRId64 " --var %s=...`",
+                          record->id, variable->name);
+    }
+    return values != NULL;
+}
+
+static bool restore_request(Session *session, const SessionRequest *now, GError **error)
 {
     Arena *arena = session->arena;
     g_autoptr(json_t) request = json_loads(session->record.request, 0, NULL);
     const json_t *names = json_object_get(request, "names");
     session->names = names ? texts_from_json(arena, names) : NULL;
-    GPtrArray *given = texts_from_json(arena, json_object_get(request, "given"));
-    list_add_all(given, given_now);
+    const GPtrArray *given = given_values(session, json_object_get(request, "given"), now->variables, error);
+    if (!given)
+        return false;
+    session->changed = json_incref(json_object_get(request, "changed"));
+    /* A parent only repeats what it gave at first. */
+    note_changed(session, now->parent ? NULL : now->variables);
     GPtrArray *stored = arena_list(arena);
     const char *name = NULL;
     json_t *text = NULL;
@@ -145,7 +232,7 @@ Session *session_resume(Runtime *runtime, const SessionRecord *record, const Ses
     session->record = *own;
     if (request->log_level >= 0)
         session->record.log_level = request->log_level;
-    bool resumed = restore_request(session, request->variables, error) &&
+    bool resumed = restore_request(session, request, error) && check_not_overtaken(session, error) &&
                    jobs_check(session->project, context, session->names, error) && restore_steps(session, error) &&
                    repository_steps_settle(runtime->repository, record->id, false, error) &&
                    repository_session_resume(runtime->repository, &session->record, error);

@@ -15,7 +15,7 @@ static bool choose_project(Runtime *runtime, Arena *arena, Project *current, con
     if (!request->version)
         return true;
     const Scenario *scenario = NULL;
-    if (!scenario_find(arena, project_folder(current), name, request->version, &scenario, error))
+    if (!scenario_find(arena, current, name, request->version, &scenario, error))
         return false;
     request->version = scenario ? scenario->version : NULL;
     if (!scenario)
@@ -135,7 +135,9 @@ bool session_restart(const SessionOptions *options, int64_t id, Summary *summary
 static const char *origin_of(Step *step, const ScenarioStart *start)
 {
     StepState *state = step->state;
-    const char *call = arena_printf(step->arena, "%s %s", start->name, arena_join(step->arena, start->variables, " "));
+    /* Only a procedure makes several calls. A package's one call stays the same when its values change. */
+    const GPtrArray *values = g_str_equal(state->record.kind, "procedure") ? start->variables : NULL;
+    const char *call = arena_printf(step->arena, "%s %s", start->name, arena_join(step->arena, values, " "));
     char *digest = arena_own(step->arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, call, -1), g_free);
     state->started = state->started ? state->started : arena_map(step->arena, g_str_hash, g_str_equal);
     int *count = g_hash_table_lookup(state->started, digest);
@@ -150,7 +152,7 @@ static bool start_child(Step *step, const ScenarioStart *start, Session **child,
     Session *session = step->session;
     Runtime *runtime = session->runtime;
     /* A scenario holds what it starts, for where nothing else is built. */
-    bool is_here = runnable_find(session->project, start->name, NOWHERE, NULL);
+    bool is_here = !g_str_equal(start->version, "-1") || runnable_find(session->project, start->name, NOWHERE, NULL);
     SessionRequest request = {.project = is_here ? session->project : runtime->options->project,
                               .context = start->context,
                               .name = start->session_name ? start->session_name : start->name,

@@ -60,6 +60,7 @@ struct Session {
     StepFacts previous; /* of the latest step that has ended */
 
     GHashTable *settled;  /* from path to the StepRecord of an earlier run, or of a failed attempt */
+    json_t *changed;      /* from each variable that a restart was given, to the number of that run; may be NULL */
     GHashTable *failed;   /* the paths that have failed in this run */
     GMutex marking;       /* guards `markers` */
     GPtrArray *markers;   /* of Marker */
@@ -79,7 +80,7 @@ typedef struct StepState {
     int64_t deadline; /* by the monotonic clock, or 0 */
     int64_t last_progress;
     bool timed_out, warned, only_waits, has_children, child_failed, written;
-    bool branch, had_failure;
+    bool branch, had_failure, keeps_finished;
     Settled settles; /* if it ends well */
     const char *remark;
     json_t *assigned; /* variables' new values, its children's too */

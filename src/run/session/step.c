@@ -51,6 +51,7 @@ static Step *step_begin(Session *session, Step *parent, const StepRequest *reque
                          .parent = parent,
                          .depth = parent ? parent->state->depth + 1 : session->depth,
                          .deadline = request->timeout ? g_get_monotonic_time() + request->timeout * 1000 : 0,
+                         .keeps_finished = request->keeps_finished,
                          .tasks = arena_list(arena),
                          .links = arena_list(arena)};
     state->record = (StepRecord){.session = session->record.id,
@@ -149,6 +150,22 @@ static void record_outcome(Step *step, const Attempt *attempt, const GError *fai
     }
 }
 
+static void keep_for_retry(Session *session, const StepRecord *record)
+{
+    StepRecord *kept = ARENA_COPY(session->arena, StepRecord, record);
+    const char **texts[] = {&kept->path, &kept->name, &kept->outcome, &kept->message};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = arena_strdup(session->arena, *texts[i]);
+    g_hash_table_insert(session->settled, (char *)kept->path, kept);
+}
+
+/* A step counts as done no sooner than the steps in it. */
+static void pass_up_settled(Step *parent, Settled settled)
+{
+    if (parent && settled != SETTLED_YES && parent->state->settles != SETTLED_NO)
+        parent->state->settles = settled;
+}
+
 static void report_outcome(Step *step, const Attempt *attempt)
 {
     Session *session = step->session;
@@ -165,8 +182,9 @@ static void report_outcome(Step *step, const Attempt *attempt)
         session->summary.failed += failed && !state->has_children;
     }
     counts_add(parent ? &parent->counts : &session->summary.counts, &step->counts);
-    if (parent && state->settles != SETTLED_YES && parent->state->settles != SETTLED_NO)
-        parent->state->settles = state->settles;
+    pass_up_settled(parent, state->settles);
+    if (parent && parent->state->keeps_finished && record->settled != SETTLED_NO)
+        keep_for_retry(session, record);
     if (parent)
         parent->state->child_failed |= failed && !attempt->request->optional;
     if (failed && (!state->child_failed || state->timed_out))
@@ -227,6 +245,12 @@ static bool replay(Session *session, Step *parent, const StepRecord *record, boo
     g_autoptr(json_t) outcome = record->outcome ? json_loads(record->outcome, 0, NULL) : NULL;
     json_t *assigned = json_object_get(outcome, "assigned"), *text = NULL;
     const char *name = NULL;
+    json_t *since = NULL;
+    json_object_foreach(session->changed, name, since)
+    {
+        if (record->run < json_integer_value(since))
+            json_object_del(assigned, name);
+    }
     json_object_foreach(assigned, name, text)
     {
         const Variable *variable = variable_find(session->project, name, NOWHERE, NULL);
@@ -241,6 +265,7 @@ static bool replay(Session *session, Step *parent, const StepRecord *record, boo
     if (parent)
         parent->state->has_children = true;
     pass_up(session, parent, failed ? STATUS_WARNING : record->status, assigned);
+    pass_up_settled(parent, record->settled);
     remember_previous(session, record);
     if (failed)
         note_failure(session, record->name, record->message);
@@ -288,7 +313,9 @@ static bool run_attempts(Session *session, Step *parent, const StepRequest *requ
                          GError **error)
 {
     GCancellable *cancel = parent ? parent->cancel : session->cancel.own;
-    for (int number = 1; may_go_on(session, cancel, error) && start_over(session, path, error); number++) {
+    for (int number = 1; may_go_on(session, cancel, error); number++) {
+        if ((number == 1 || !request->keeps_finished) && !start_over(session, path, error))
+            break;
         Step *step = step_begin(session, parent, request, path, number);
         if (session->record.log_level >= VARIABLES_LOG_LEVEL)
             note_variables(step);
