@@ -102,7 +102,7 @@ const Expr *bind_condition(Component *component, const Stream *stream, const Nod
     return stand_in(component);
 }
 
-GPtrArray *bind_order(Component *component, const Stream *stream, const Node *node)
+static GPtrArray *bind_keys(Component *component, const Stream *stream, const Node *node)
 {
     GPtrArray *order = arena_list(component->arena);
     EACH(const Node, item, node_as_list(component->arena, node)) {
@@ -116,11 +116,7 @@ GPtrArray *bind_order(Component *component, const Stream *stream, const Node *no
         GError *error = NULL;
         const Environment *environment = component->builder->compiler->environment;
         EACH(const Expr, parsed, expr_parse_order(component->arena, item->text, item->place, environment, &error)) {
-            const Expr *written = parsed->args->pdata[0];
-            if (written->kind == EXPR_LITERAL && written->text)
-                problem_at(component->problems, written->place, "name an attribute; they have no positions",
-                           "%s is the same for every row", written->text);
-            const Expr *key = bind_parsed(component, stream, written, ALLOW_PLAIN);
+            const Expr *key = bind_parsed(component, stream, parsed->args->pdata[0], ALLOW_PLAIN);
             list_add(order, expr_order(component->arena, key, parsed->descending, parsed->nulls_first));
         }
         component_report(component, &error);
@@ -128,10 +124,22 @@ GPtrArray *bind_order(Component *component, const Stream *stream, const Node *no
     return order;
 }
 
+GPtrArray *bind_order(Component *component, const Stream *stream, const Node *node)
+{
+    GPtrArray *order = bind_keys(component, stream, node);
+    EACH(const Expr, item, order) {
+        const Expr *key = item->args->pdata[0];
+        if (key->kind == EXPR_LITERAL && key->text && type_is_integer(key->type))
+            problem_at(component->problems, key->place, "name an attribute; they have no positions",
+                       "%s is the same for every row", key->text);
+    }
+    return order;
+}
+
 GPtrArray *bind_list(Component *component, const Stream *stream, const Node *node)
 {
     GPtrArray *exprs = arena_list(component->arena);
-    EACH(const Expr, order, bind_order(component, stream, node))
+    EACH(const Expr, order, bind_keys(component, stream, node))
         list_add(exprs, order->args->pdata[0]);
     return exprs;
 }
