@@ -115,8 +115,7 @@ static bool undoes_no_load(const Builder *builder, const Target *target)
     bool empties = target->integration == INTEGRATION_REPLACE && !target->scope;
     EACH(const Outlet, earlier, empties ? builder->flow->loads : NULL) {
         const Target *other = earlier->target;
-        if (schema_same(other->schema, target->schema) && target_is(other, target->schema, target->table) &&
-            !is_read(builder, earlier))
+        if (is_table(other, target->schema, target->table->name) && !is_read(builder, earlier))
             return problem_at(builder->problems, target->place,
                               "let the later one append, or join the two flows in a set",
                               "%s would replace the rows that %s has just loaded into %s", target->component,
