@@ -50,10 +50,19 @@ static bool is_named_like_file(const Dialect *dialect, const Schema *schema)
     return g_ascii_strcasecmp(g_strdelimit(file, ".", '\0'), schema->name) == 0;
 }
 
+/* `DW` is the schema that CREATE SCHEMA DW made; one that was made in quotes is named in quotes. */
+static const char *stored_schema_name(Arena *arena, const Dialect *dialect, const char *name)
+{
+    size_t length = strlen(name);
+    bool is_quoted = length > 2 && name[0] == '"' && name[length - 1] == '"';
+    return is_quoted ? arena_strndup(arena, name + 1, length - 2) : sql_stored_name(arena, dialect, name);
+}
+
 const char *sql_schema_name(Arena *arena, const Dialect *dialect, const Schema *schema)
 {
     const char *catalog = schema->catalog ? schema->catalog : is_named_like_file(dialect, schema) ? schema->name : NULL;
-    const char *name = schema->name ? sql_identifier(arena, dialect, schema->name) : NULL;
+    const char *name =
+        schema->name ? sql_identifier(arena, dialect, stored_schema_name(arena, dialect, schema->name)) : NULL;
     if (!catalog)
         return name;
     catalog = sql_identifier(arena, dialect, catalog);

@@ -59,7 +59,7 @@ static const char *schema_condition(Arena *arena, const Dialect *dialect, const 
     if (!schema->name)
         return "c.relnamespace = any (array(select oid from pg_namespace where nspname = any (current_schemas(false))))"
                " and pg_table_is_visible(c.oid)";
-    const char *name = sql_identifier(arena, dialect, schema->name);
+    const char *name = sql_schema_name(arena, dialect, &(Schema){.server = schema->server, .name = schema->name});
     return arena_printf(arena, "c.relnamespace = to_regnamespace(%s)", sql_string(arena, dialect, name));
 }
 
