@@ -279,7 +279,7 @@ static bool report_faults(Worker *worker, const Intake *intake, const Batch *bel
 static bool report_batch(Converted *converted, Worker *worker, const Batch *below, GError **error)
 {
     const Intake *intake = converted->intake;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&converted->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&converted->lock);
     (void)locker;
     EACH(const Reject, reject, below->rejects) {
         converted->rows += !reject->repeats_row;

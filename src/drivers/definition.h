@@ -1,4 +1,5 @@
-/* Reads CREATE TABLE and CREATE INDEX statements, for what the catalogs of DuckDB and SQLite keep only as their text. */
+/* Reads CREATE TABLE and CREATE INDEX statements, for what the catalogs of DuckDB and SQLite keep only as their text.
+ */
 #pragma once
 
 #include "base/arena.h"

@@ -54,7 +54,7 @@ static void visit_end(Visit *visit)
     if (!visit->connection)
         return;
     pool_release(visit->live->pool, visit->connection, true);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visit->live->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visit->live->mutex);
     arena_own(visit->live->arena, visit->arena, (GDestroyNotify)arena_free);
 }
 
@@ -98,7 +98,7 @@ static bool is_current(const KnownSchema *known, const char *name, Moment asked)
 /* The table if it is remembered; else NULL, and *read_all says how to ask for it. */
 static const Table *recall(LiveCatalog *live, const Schema *schema, const char *name, bool *read_all)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
     KnownSchema *known = known_schema(live, schema);
     const Answer *answer = g_hash_table_lookup(known->answers, name);
     if (answer && is_current(known, name, answer->asked))
@@ -109,7 +109,7 @@ static const Table *recall(LiveCatalog *live, const Schema *schema, const char *
 
 static Moment moment_of_asking(LiveCatalog *live, const Schema *schema)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
     known_schema(live, schema);
     return live->now;
 }
@@ -117,7 +117,7 @@ static Moment moment_of_asking(LiveCatalog *live, const Schema *schema)
 static void remember(const Visit *visit, const Schema *schema, const GPtrArray *tables, Moment asked, bool is_whole)
 {
     g_autoptr(GHashTable) fresh = g_hash_table_new(name_hash, name_key_equal);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visit->live->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visit->live->mutex);
     KnownSchema *known = known_schema(visit->live, schema);
     if (is_whole)
         known->whole = ARENA_COPY(visit->arena, Moment, &asked);
@@ -220,7 +220,7 @@ void live_catalog_free(Catalog *catalog)
 bool live_catalog_may_have(Catalog *catalog, const Schema *schema, const char *name)
 {
     LiveCatalog *live = (LiveCatalog *)catalog;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
     const KnownSchema *known = known_schema(live, schema);
     return !known->whole || !is_current(known, name, *known->whole) || g_hash_table_contains(known->answers, name);
 }
@@ -228,7 +228,7 @@ bool live_catalog_may_have(Catalog *catalog, const Schema *schema, const char *n
 void live_catalog_forget(Catalog *catalog, const Schema *schema, const char *name)
 {
     LiveCatalog *live = (LiveCatalog *)catalog;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
     live->now++;
     /* Every schema of the server: the default one is also known by its name. */
     EACH(KnownSchema, known, live->schemas) {

@@ -34,7 +34,7 @@ static bool serves(const Connection *connection, const Server *server, OpenMode 
 
 static Connection *take_idle(Pool *pool, const Server *server, OpenMode mode)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->mutex);
     for (guint i = pool->idle->len; i-- > 0;)
         if (serves(pool->idle->pdata[i], server, mode))
             return g_ptr_array_remove_index(pool->idle, i);
@@ -66,7 +66,7 @@ void pool_release(Pool *pool, Connection *connection, bool reuse)
         connection_close(connection);
         return;
     }
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->mutex);
     list_add(pool->idle, connection);
 }
 

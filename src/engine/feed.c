@@ -85,7 +85,7 @@ static void puller_free(void *data)
 {
     Puller *puller = data;
     if (puller->number == 0) {
-        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&puller->feed->mutex);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&puller->feed->mutex);
         puller->feed->first_thread_ended = true;
         g_cond_broadcast(&puller->feed->head_start_over);
     }
@@ -105,7 +105,7 @@ static bool join(Puller *puller)
 {
     Feed *feed = puller->feed;
     int64_t deadline = g_get_monotonic_time() + LONGEST_HEAD_START_MICROSECONDS;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&feed->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&feed->mutex);
     puller->number = feed->threads_started++;
     while (puller->number > 0 && !feed->first_thread_ended && feed->rows < ROWS_IN_ORDER)
         if (!g_cond_wait_until(&feed->head_start_over, &feed->mutex, deadline))
@@ -115,7 +115,7 @@ static bool join(Puller *puller)
 
 static void count_rows(Feed *feed, size_t rows)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&feed->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&feed->mutex);
     feed->rows += rows;
     if (feed->rows >= ROWS_IN_ORDER)
         g_cond_broadcast(&feed->head_start_over);
@@ -126,7 +126,7 @@ static bool pull_chunk(Puller *puller, duckdb_data_chunk chunk, GError **error)
     Feed *feed = puller->feed;
     int worker = puller->number % feed->source->workers;
     Lane *lane = &feed->lanes[worker];
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lane->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lane->mutex);
     while (!lane->finished && (!lane->batch || lane->taken == lane->batch->rows)) {
         lane->taken = 0;
         bool read = feed->source->next(feed->source, worker, &lane->batch, error);
@@ -150,7 +150,7 @@ static void pull(duckdb_function_info info, duckdb_data_chunk chunk)
     if ((puller->number < 0 && !join(puller)) || pull_chunk(puller, chunk, &failure))
         return;
     duckdb_function_set_error(info, "the source failed");
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&puller->feed->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&puller->feed->mutex);
     if (!puller->feed->failure)
         puller->feed->failure = g_steal_pointer(&failure);
 }

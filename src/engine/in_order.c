@@ -17,7 +17,7 @@ typedef struct {
 static bool offer(void *data, int worker G_GNUC_UNUSED, const Batch *batch, GError **error)
 {
     InOrder *order = data;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->mutex);
     order->offered = batch;
     g_cond_broadcast(&order->changed);
     while (order->offered && !order->abandoned)
@@ -30,7 +30,7 @@ static void *read_ahead(void *data)
     InOrder *order = data;
     GError *failure = NULL;
     source_drain(order->inner, NULL, offer, order, &failure);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->mutex);
     order->failure = failure;
     order->finished = true;
     g_cond_broadcast(&order->changed);
@@ -40,7 +40,7 @@ static void *read_ahead(void *data)
 static bool in_order_next(Source *source, int worker G_GNUC_UNUSED, Batch **batch, GError **error)
 {
     InOrder *order = (InOrder *)source;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&order->mutex);
     if (!order->thread)
         order->thread = g_thread_new("reader", read_ahead, order);
     if (order->is_taken) {

@@ -68,7 +68,7 @@ static void release_at_exit(void)
 /* The open instance, or a new one that is still `changing`; NULL once cancelled. */
 static Instance *claim(const char *path, GCancellable *cancel)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
     if (!instances)
         instances = g_hash_table_new(g_str_hash, g_str_equal);
     for (Instance *known; path && (known = g_hash_table_lookup(instances, path));) {
@@ -101,7 +101,7 @@ Instance *instance_acquire(const char *path, GCancellable *cancel, GError **erro
         instance_destroy(instance);
         return NULL;
     }
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
     if (is_memory && atexit(release_at_exit) == 0)
         instance->links++;
     instance->changing = false;
@@ -125,7 +125,7 @@ duckdb_database instance_database(const Instance *instance)
 
 bool instance_lock(Instance *instance, const void *holder, const char *name, bool wait, GCancellable *cancel)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
     for (const void *other; (other = g_hash_table_lookup(instance->locks, name)) && other != holder;)
         if (!wait || !await_change(cancel))
             return false;
@@ -140,7 +140,7 @@ static gboolean is_held_by(void *name G_GNUC_UNUSED, void *holder, void *wanted)
 
 void instance_unlock(Instance *instance, const void *holder)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
     if (g_hash_table_foreach_remove(instance->locks, is_held_by, (void *)holder))
         g_cond_broadcast(&changed);
 }

@@ -40,7 +40,7 @@ static bool fail_amid_rows(Result *result, GError **error)
 
 static bool fetch(Result *result, Reader *reader, GError **error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&result->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&result->mutex);
     if (result->finished)
         return true;
     if (g_cancellable_is_cancelled(result->engine->cancel))

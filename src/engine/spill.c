@@ -67,7 +67,7 @@ char *spill_folder_new(GError **error)
 {
     static GMutex mutex;
     static unsigned count;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&mutex);
     if (!own_folder) {
         remove_orphans();
         if (!(own_folder = g_dir_make_tmp(PREFIX "XXXXXX", error)))

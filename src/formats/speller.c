@@ -69,8 +69,8 @@ static bool fail_in_doubt(const Cell *cell, const char *doubt, GError **error)
 {
     g_autoptr(GString) value = g_string_new(NULL);
     text_append_excerpt(value, cell->text);
-    return fail(error, "%s:%" G_GINT64_FORMAT ": %s: cannot tell whether %s %s", cell->file ? cell->file : "", cell->line,
-                cell->column->name, value->str, doubt);
+    return fail(error, "%s:%" G_GINT64_FORMAT ": %s: cannot tell whether %s %s", cell->file ? cell->file : "",
+                cell->line, cell->column->name, value->str, doubt);
 }
 
 bool speller_decide_mark(Speller *speller, const Cell *cell, Spelling *spelling, GError **error)
@@ -85,8 +85,12 @@ bool speller_decide_mark(Speller *speller, const Cell *cell, Spelling *spelling,
     spelling->decimal_mark = survey_decimal_mark(survey, cell->file, column);
     if (spelling->decimal_mark)
         return true;
-    fail_in_doubt(cell, seen & SEEN_MARK_IN_DOUBT ? "has a fraction or thousands" : "is right, or the column's numbers with a decimal point are", error);
-    return error_hint(error, "give the datastore `decimal: \",\"` or `decimal: \".\"` (with weir copy: --decimal), or declare the column as text");
+    fail_in_doubt(cell,
+                  seen & SEEN_MARK_IN_DOUBT ? "has a fraction or thousands"
+                                            : "is right, or the column's numbers with a decimal point are",
+                  error);
+    return error_hint(error, "give the datastore `decimal: \",\"` or `decimal: \".\"` (with weir copy: --decimal), or "
+                             "declare the column as text");
 }
 
 bool speller_decide_order(Speller *speller, const Cell *cell, Spelling *spelling, GError **error)
@@ -101,6 +105,8 @@ bool speller_decide_order(Speller *speller, const Cell *cell, Spelling *spelling
     if (spelling->order)
         return true;
     bool both = (survey_evidence(survey, cell->file, column)->seen & SEEN_ORDER) == SEEN_ORDER;
-    fail_in_doubt(cell, both ? "has the day or the month first: the column has both" : "has the day or the month first", error);
-    return error_hint(error, "give the column `format: DD/MM/YYYY` or `format: MM/DD/YYYY` (with weir copy: --date-format), or declare it as text");
+    fail_in_doubt(cell, both ? "has the day or the month first: the column has both" : "has the day or the month first",
+                  error);
+    return error_hint(error, "give the column `format: DD/MM/YYYY` or `format: MM/DD/YYYY` (with weir copy: "
+                             "--date-format), or declare it as text");
 }

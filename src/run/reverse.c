@@ -71,13 +71,13 @@ static void add_column(const Reversal *reversal, Table *table, Row row)
         sql_read_type(reversal->arena, dialect, type, column);
     /* Drivers give a length for every type, which means one only for these. */
     bool is_sized = length && *length != '-' && strcmp(length, "0") != 0 && !strchr(type, '(');
+    const char *spelled = NULL;
+    if (is_sized && column->type.kind == TYPE_TEXT && !column->native)
+        spelled = arena_printf(reversal->arena, "varchar(%s)", length);
+    else if (is_sized && column->type.kind == TYPE_DECIMAL)
+        spelled = arena_printf(reversal->arena, "decimal(%s,%s)", length, scale ? scale : "0");
     Type sized;
-    if (is_sized && column->type.kind == TYPE_TEXT && !column->native &&
-        type_parse(arena_printf(reversal->arena, "varchar(%s)", length), NOWHERE, &sized, NULL))
-        column->type = sized;
-    else if (is_sized && column->type.kind == TYPE_DECIMAL &&
-             type_parse(arena_printf(reversal->arena, "decimal(%s,%s)", length, scale ? scale : "0"), NOWHERE, &sized,
-                        NULL))
+    if (spelled && type_parse(spelled, NOWHERE, &sized, NULL))
         column->type = sized;
     column->not_null = g_strcmp0(row[5], "1") == 0 || g_strcmp0(row[5], "true") == 0;
     column->description = row[6];

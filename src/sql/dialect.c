@@ -140,7 +140,7 @@ static const Dialect *dialect_cached(const char *project, const char *name, Plac
 {
     static GMutex lock;
     static GHashTable *dialects;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!dialects)
         dialects = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *key = g_strdup_printf("%s\n%s", name, project ? project : "");

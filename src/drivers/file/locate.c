@@ -114,7 +114,8 @@ GPtrArray *locate_files(Arena *arena, const Staging *staging, const char *folder
 {
     const char *literal = absolute(arena, folder, pattern);
     GPtrArray *paths = arena_list(arena);
-    EACH(const char, path, is_glob(pattern, literal) ? expand(arena, staging, folder, pattern) : LIST_OF(arena, literal)) {
+    EACH(const char, path,
+         is_glob(pattern, literal) ? expand(arena, staging, folder, pattern) : LIST_OF(arena, literal)) {
         const char *target = staging_paths(staging)->len ? real(arena, path) : path;
         const char *current = staging_current(staging, target);
         struct stat status;

@@ -112,7 +112,7 @@ static bool fill(Query *query, Batch *batch, GError **error)
 static bool query_next(Source *source, int worker, Batch **batch, GError **error)
 {
     Query *query = (Query *)source;
-    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&query->turn);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&query->turn);
     *batch = NULL;
     if (query->at_end)
         return true;
@@ -220,9 +220,11 @@ GPtrArray *my_describe(Connection *connection, Arena *arena, const char *sql, GE
     if (!my_start(my, error))
         return NULL;
     MYSQL_STMT *statement = mysql_stmt_init(my->link);
-    bool prepared = (statement && mysql_stmt_prepare(statement, sql, strlen(sql)) == 0) || my_fail(my, statement, error);
+    bool prepared =
+        (statement && mysql_stmt_prepare(statement, sql, strlen(sql)) == 0) || my_fail(my, statement, error);
     GPtrArray *columns =
-        prepared ? columns_of(my, arena, mariadb_stmt_fetch_fields(statement), mysql_stmt_field_count(statement)) : NULL;
+        prepared ? columns_of(my, arena, mariadb_stmt_fetch_fields(statement), mysql_stmt_field_count(statement))
+                 : NULL;
     if (statement)
         mysql_stmt_close(statement);
     return my_end(my, prepared, error) ? columns : NULL;

@@ -83,8 +83,8 @@ static bool read_chunk(BulkRead *read, Worker *worker, int64_t *sequence, GError
     if (g_cancellable_is_cancelled(read->pg->base.cancel))
         return fail_cancelled(error);
     g_mutex_lock(&read->turn);
-    bool worked = start_once(read, error) &&
-                  (read->parts.count || copy_out_read(&read->workers[0].copy, &worker->chunk, error));
+    bool worked =
+        start_once(read, error) && (read->parts.count || copy_out_read(&read->workers[0].copy, &worker->chunk, error));
     *sequence = read->parts.count ? BATCH_UNORDERED : read->sequence++;
     bool in_parts = read->parts.count && !read->failed;
     g_mutex_unlock(&read->turn);

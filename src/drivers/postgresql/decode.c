@@ -43,7 +43,8 @@ static inline void store_time(Batch *batch, guint column, size_t row, int64_t ti
 
 static inline void store_timestamp(Batch *batch, guint column, size_t row, int64_t time)
 {
-    if (time >= DATE_FIRST * G_TIME_SPAN_DAY - WIRE_EPOCH_US && time < (DATE_LAST + 1) * G_TIME_SPAN_DAY - WIRE_EPOCH_US)
+    if (time >= DATE_FIRST * G_TIME_SPAN_DAY - WIRE_EPOCH_US &&
+        time < (DATE_LAST + 1) * G_TIME_SPAN_DAY - WIRE_EPOCH_US)
         VECTOR_AT(&batch->vectors[column], int64_t, row) = time + WIRE_EPOCH_US;
     else
         store_far_moment(batch, column, row, time);

@@ -196,7 +196,8 @@ bool lite_load(Connection *connection, const LoadRequest *request, Source *sourc
         return true;
     }
     GCancellable *cancel = g_steal_pointer(&connection->cancel);
-    lite_execute(connection, connection->in_transaction ? "rollback to weir_load; release weir_load" : "rollback", NULL, NULL);
+    lite_execute(connection, connection->in_transaction ? "rollback to weir_load; release weir_load" : "rollback", NULL,
+                 NULL);
     connection->cancel = cancel;
     return false;
 }

@@ -56,7 +56,7 @@ static bool fetch(Result *result, Reader *reader, GError **error)
     }
     Batch *batch = reader->batch;
     batch_clear(batch);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&result->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&result->mutex);
     while (!result->finished && batch->rows < result->batch_rows && batch_bytes(batch) < BATCH_BYTES) {
         int code = sqlite3_step(result->statement);
         result->finished = code != SQLITE_ROW;

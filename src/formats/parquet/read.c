@@ -125,7 +125,7 @@ static bool start_next_file(Parquet *parquet, GError **error)
 /* The engine's next batch, with its place filled in; NULL behind the last file. */
 static bool fetch(Parquet *parquet, int worker, Batch **batch, GError **error)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&parquet->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&parquet->mutex);
     g_clear_pointer(&parquet->readers[worker].scan, scan_release);
     for (*batch = NULL; !*batch;) {
         if (!parquet->scan && parquet->files_started == parquet->files.paths->len)

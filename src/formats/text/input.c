@@ -18,7 +18,10 @@ struct Input {
     bool ended;
 };
 
-#define BYTES(literal) {literal, sizeof(literal) - 1}
+#define BYTES(literal)                                                                                                 \
+    {                                                                                                                  \
+        literal, sizeof(literal) - 1                                                                                   \
+    }
 
 static bool starts_with(const GString *bytes, Text start)
 {
@@ -41,7 +44,8 @@ static bool read_raw(Input *input, GString *out, size_t size, GError **error)
     input->ended = (size_t)count < size;
     input->expanded += count;
     if (input->expanded >> 20 >= GZIP_FREE_MEGABYTES && input->expanded / GZIP_MAX_RATIO > input_position(input)) {
-        fail(error, "%s: the file expands to more than %d times its size, which is the limit", input->label, GZIP_MAX_RATIO);
+        fail(error, "%s: the file expands to more than %d times its size, which is the limit", input->label,
+             GZIP_MAX_RATIO);
         return error_hint(error, "if it is what you expect, unpack it first");
     }
     return true;

@@ -10,7 +10,8 @@ enum { GZIP_FREE_MEGABYTES = 256, GZIP_MAX_RATIO = 500 };
 
 typedef struct Input Input;
 
-/* `encoding` may be NULL for UTF-8; a byte-order mark overrules it. `label` names the file in errors, and is borrowed. */
+/* `encoding` may be NULL for UTF-8; a byte-order mark overrules it. `label` names the file in errors, and is borrowed.
+ */
 Input *input_open(const char *path, const char *label, const char *encoding, GError **error);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)

@@ -196,7 +196,7 @@ static void test_conversions(const void *engine)
     Fixture f = {.arena = arena, .server = {.name = "s", .driver = engine, .technology = engine, .path = ":memory:"}};
     f.server.url =
         g_getenv("WEIR_TEST_URL") ? g_getenv("WEIR_TEST_URL") : arena_printf(arena, "%s::memory:", f.server.driver);
-    g_autoptr(Connection) connection = f.connection = connect_again(&f);
+    G_GNUC_UNUSED g_autoptr(Connection) connection = f.connection = connect_again(&f);
     for (size_t i = 0; i < G_N_ELEMENTS(CONVERSIONS); i++) {
         Conversions conversions = CONVERSIONS[i];
         check_conversions(&f, &conversions, false);
