@@ -38,6 +38,17 @@ tasks:
           on <%=odiRef.getSameKey("S", "T")%>) C
       where IND_UPDATE in ('I', 'U')
 
+  # A flow that needs no check of its key reads a table that has an index on it.
+  - name: Prefer the indexes of both keys
+    before: Find new and changed rows
+    when: LARGE_FLOW and UNIQUE_TARGET and not STAGED and not HAS_RULES
+    sql: <%=odiRef.getStatement("prefer_indexes")%>
+
+  - name: Leave joins to the planner again
+    after: Insert new rows
+    when: LARGE_FLOW and UNIQUE_TARGET and not STAGED and not HAS_RULES
+    sql: <%=odiRef.getStatement("prefer_nothing")%>
+
   - name: Drop table of changes
     after: Drop flow table
     always: true

@@ -14,6 +14,9 @@ load:
     analyze: set local default_statistics_target = 5; analyze {0}; set local default_statistics_target to default
     # Where no index serves a join, one estimate that is too low would make it quadratic.
     prefer_hashing: set local enable_nestloop = off
+    # Walking two indexes is cheaper than the planner thinks, beside hashing whole rows.
+    prefer_indexes: set local enable_hashjoin = off
+    prefer_nothing: set local enable_hashjoin to default
     # Compiling a statement that runs once seldom pays, and hash tables should stay in memory.
     tune: >-
       select set_config('jit', 'off', true), set_config('work_mem',
