@@ -17,6 +17,12 @@ static void warn(ToolCall *call, const char *text)
     step_warn(call->host_data, "%s", text);
 }
 
+static void excuse(ToolCall *call, const char *text)
+{
+    warn(call, text);
+    step_excuse_failure(call->host_data);
+}
+
 static bool set_variable(ToolCall *call, const char *name, const char *text, GError **error)
 {
     const Variable *variable = variable_find(call->compiler->project, name, call->place, error);
@@ -42,6 +48,7 @@ bool tool_run(Step *step, const Task *task, const Environment *environment, int6
 {
     static const ToolHost host = {.note = note,
                                   .warn = warn,
+                                  .excuse = excuse,
                                   .set_variable = set_variable,
                                   .let_go = let_go,
                                   .start_scenario = start_scenario,

@@ -97,7 +97,7 @@ static bool judge_children(ToolCall *call, int64_t most_errors, GError **error)
                                        arena_join(call->arena, failed, ", "));
     if (most_errors < 0 ? failed->len == children->len : most_errors && failed->len >= most_errors)
         return fail(error, "%s", message);
-    call->host->warn(call, message);
+    call->host->excuse(call, message);
     return true;
 }
 
@@ -151,7 +151,7 @@ static bool purge_log(ToolCall *call, GError **error)
 {
     static const Status statuses[] = {STATUS_DONE, STATUS_WARNING, STATUS_ERROR};
     int status = tool_choice(call, "SESSION_STATUS", -1);
-    SessionFilter filter = {.name = given(call, "SESSION_NAME", NULL),
+    SessionFilter filter = {.name = given(call, "SESSION_NAME", given(call, "NAME", NULL)),
                             .context = given(call, "CONTEXT_CODE", NULL),
                             .status = status < 0 ? NULL : status_name(statuses[status])};
     if (!read_date(call, "FROMDATE", &filter.from, error) || !read_date(call, "TODATE", &filter.until, error))
@@ -176,6 +176,7 @@ const Tool tool_purge_log = {
             {.name = "TODATE"},
             {.name = "CONTEXT_CODE"},
             {.name = "SESSION_NAME"},
+            {.name = "NAME"},
             {.name = "SESSION_STATUS", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"D", "M", "E", NULL}},
             {.name = "PURGE_TYPE", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"SESSION", "ALL", NULL}},
             {.name = "PURGE_REPORTS", .kind = PARAMETER_FLAG},

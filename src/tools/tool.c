@@ -143,6 +143,14 @@ static bool take_argument(ToolCall *call, const char *argument, const Environmen
     return value != NULL;
 }
 
+static bool check_given(const ToolCall *call, const ToolParameter *parameter, GError **error)
+{
+    const char *other = parameter->instead;
+    return *tool_text(call, parameter->name, "") || (other && *tool_text(call, other, "")) ||
+           fail_at(error, call->place, "%s needs -%s%s%s", call->tool->name, parameter->name, other ? " or -" : "",
+                   other ? other : "");
+}
+
 bool tool_parse(ToolCall *call, const char *command, const GPtrArray *parameters, const Environment *environment,
                 GError **error)
 {
@@ -158,8 +166,8 @@ bool tool_parse(ToolCall *call, const char *command, const GPtrArray *parameters
         if (!take_argument(call, argument, environment, error))
             return false;
     for (const ToolParameter *parameter = call->tool->parameters; parameter->name; parameter++)
-        if (parameter->required && !*tool_text(call, parameter->name, ""))
-            return fail_at(error, call->place, "%s needs -%s", call->tool->name, parameter->name);
+        if (parameter->required && !check_given(call, parameter, error))
+            return false;
     return true;
 }
 

@@ -18,8 +18,9 @@ typedef struct {
     const char *name; /* in capitals */
     ParameterKind kind;
     bool required;
-    bool body; /* the lines below the command are its value, as is a first word without a dash */
-    bool raw;  /* #name and the marks of template_protect() stay in it: the tool replaces them safely */
+    const char *instead; /* another parameter that will do for a required one */
+    bool body;           /* the lines below the command are its value, as is a first word without a dash */
+    bool raw;            /* #name and the marks of template_protect() stay in it: the tool replaces them safely */
     const char *const *choices; /* ends with NULL */
 } ToolParameter;
 
@@ -50,6 +51,8 @@ typedef struct {
 typedef struct {
     void (*note)(ToolCall *call, const char *text);
     void (*warn)(ToolCall *call, const char *text); /* the step then ends as a warning */
+    /* As `warn`, for work that has failed: the session then stores no variable's value. */
+    void (*excuse)(ToolCall *call, const char *text);
     bool (*set_variable)(ToolCall *call, const char *name, const char *text, GError **error);
     /* Closes the idle connections, so that other processes can open the database files: before waits and commands. */
     void (*let_go)(ToolCall *call);

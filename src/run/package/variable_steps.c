@@ -242,6 +242,9 @@ bool variable_step_run(Step *step, const PackageStep *definition, GError **error
         return declare(step, variable, error);
     if (definition->kind == STEP_REFRESH)
         return refresh(step, variable, error);
+    /* Parallel branches may count with one variable. */
+    static GMutex computing;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = variable ? g_mutex_locker_new(&computing) : NULL;
     const Expr *expression = step_expression(step->arena, step->compiler.environment, variable, definition, error);
     const char *text = NULL;
     if (!expression || !compute(step, expression, &text, error))

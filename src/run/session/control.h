@@ -29,6 +29,8 @@ bool step_may_go_on(const Step *step, GError **error);
 void step_set_only_waits(Step *step, bool only_waits);
 /* A restart runs the step again even if it ends well. */
 void step_repeat_on_restart(Step *step);
+/* As after an optional step's failure, the session stores no variable's value. */
+void step_excuse_failure(Step *step);
 void step_set_branch(Step *step, bool branch);
 /* What the step did, where counts do not tell. */
 void step_remark(Step *step, const char *format, ...) G_GNUC_PRINTF(2, 3);

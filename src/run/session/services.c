@@ -27,6 +27,11 @@ void step_repeat_on_restart(Step *step)
     step->state->settles = SETTLED_NO;
 }
 
+void step_excuse_failure(Step *step)
+{
+    step->state->had_failure = true;
+}
+
 void step_set_branch(Step *step, bool branch)
 {
     step->state->branch = branch;

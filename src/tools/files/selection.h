@@ -13,8 +13,8 @@
     }
 /* Those that selection_of() reads. */
 #define SELECTION_PARAMETERS                                                                                           \
-    FOLDER_PARAMETERS, {.name = "FILE"}, {.name = "DIR"}, {.name = "RECURSE", .kind = PARAMETER_FLAG},                 \
-        {.name = "CASESENS", .kind = PARAMETER_FLAG},                                                                  \
+    FOLDER_PARAMETERS, {.name = "FILE", .required = true, .instead = "DIR"}, {.name = "DIR"},                          \
+        {.name = "RECURSE", .kind = PARAMETER_FLAG}, {.name = "CASESENS", .kind = PARAMETER_FLAG},                     \
     {                                                                                                                  \
         .name = "NOFILE_ERROR", .kind = PARAMETER_FLAG                                                                 \
     }

@@ -155,7 +155,8 @@ static bool run_move(ToolCall *call, GError **error)
     return selection_to_remove(call, &selection, error) && files_transfer(call, &selection, true, error);
 }
 
-static const ToolParameter parameters[] = {SELECTION_PARAMETERS, TARGET_PARAMETERS, {.name = "TODIR"}, {0}};
+static const ToolParameter parameters[] = {
+    SELECTION_PARAMETERS, TARGET_PARAMETERS, {.name = "TODIR", .required = true, .instead = "TOFILE"}, {0}};
 
 const Tool tool_file_copy = {
     .name = "OdiFileCopy",
