@@ -46,7 +46,7 @@ tasks:
         where <%=odiRef.getCurrent("T")%>
         <% if (odiRef.getOption("KEYED").equals("1")) { %>
           and not <%=odiRef.getSameKey("S", "T")%>
-          <% if (odiRef.getRuleColList("x", "", "UPD").length() > 0) { %>
+          <% if (odiRef.getOption("UPDATES").equals("1") && odiRef.getRuleColList("x", "", "UPD").length() > 0) { %>
           and not exists (select 1 from <%=checked%> F where <%=odiRef.getSameKey("F", "T")%>)
           <% } %>
         <% } %>

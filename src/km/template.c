@@ -13,10 +13,13 @@ static const char passes[] = "%?$@";
 /* A marked character c is the lone surrogate U+DC00 + c. It counts as one character in a script, and no real text has
  * it. These are its first two bytes; the characters that get marked are all below 64. */
 static const char mark_prefix[] = "\xED\xB0";
+static const char markable[] = "<#:\"";
 
 static bool needs_mark(const char *at)
 {
     unsigned char next = at[1];
+    if (*at == '"')
+        return true;
     if (*at == '<')
         return !next || strchr(passes, next);
     return !next || next == '_' || next == ':' || next >= 0x80 || g_ascii_isalpha(next);
@@ -26,7 +29,7 @@ const char *template_protect(Arena *arena, const char *text)
 {
     GString *out = NULL;
     const char *copied = text;
-    for (const char *at = strpbrk(text, "<#:"); at; at = strpbrk(at + 1, "<#:")) {
+    for (const char *at = strpbrk(text, markable); at; at = strpbrk(at + 1, markable)) {
         if (!needs_mark(at))
             continue;
         out = out ? out : arena_string(arena);
@@ -49,6 +52,20 @@ const char *template_unprotect(Arena *arena, const char *text)
         text += marked ? 3 : 1;
     }
     return plain;
+}
+
+/* Quotes are marked for the passes' sake alone: what looks for variables must see where a quoted name ends. */
+static const char *with_plain_quotes(Arena *arena, const char *text)
+{
+    const char *quote = strstr(text, TEMPLATE_MARKED_QUOTE);
+    if (!quote)
+        return text;
+    GString *out = arena_string(arena);
+    for (; quote; quote = strstr(text, TEMPLATE_MARKED_QUOTE)) {
+        g_string_append_c(g_string_append_len(out, text, quote - text), '"');
+        text = quote + strlen(TEMPLATE_MARKED_QUOTE);
+    }
+    return g_string_append(out, text)->str;
 }
 
 static Place place_at(const char *text, size_t offset, Place place)
@@ -90,7 +107,7 @@ const char *template_render(TemplateScope *scope, Arena *arena, const char *text
         }
         current = next;
     }
-    return current;
+    return with_plain_quotes(arena, current);
 }
 
 bool template_check(const char *text, Place place, GError **error)

@@ -3,6 +3,9 @@
 
 #include "base/environment.h"
 
+/* A double quote, as template_protect() leaves it. */
+#define TEMPLATE_MARKED_QUOTE "\xED\xB0\xA2"
+
 typedef enum { ANSWER_TEXT, ANSWER_INTEGER, ANSWER_BOOLEAN } AnswerKind;
 
 /* One call of odiRef.method(...). */
@@ -40,6 +43,7 @@ bool template_check(const char *text, Place place, GError **error);
 bool template_has_tags(const char *text);
 
 /* Marks names, literals and generated SQL that a method hands to a template, so that no later pass takes any of it for
- * a tag or a variable. Marked text is not valid UTF-8. Both return `text` itself where nothing changes. */
+ * a tag, a variable or the end of a Java string. Marked text is not valid UTF-8. Both return `text` itself where
+ * nothing changes. */
 const char *template_protect(Arena *arena, const char *text);
 const char *template_unprotect(Arena *arena, const char *text);

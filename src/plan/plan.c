@@ -51,6 +51,16 @@ static bool reads_target(const Block *block, const Target *target)
     return block->opaque && target->exists && server_same(block->site->server, target->schema->server);
 }
 
+/* Rows that cross straight into a target pass no loading module, so those that name one take a work table. */
+static bool names_loader(const Block *block)
+{
+    EACH(const QuerySource, source, block->sources) {
+        if (source->lkm)
+            return true;
+    }
+    return false;
+}
+
 static Load *plan_outlet(Planner *planner, const Outlet *outlet, const Rel *tree)
 {
     Arena *arena = planner->arena;
@@ -60,6 +70,8 @@ static Load *plan_outlet(Planner *planner, const Outlet *outlet, const Rel *tree
     Block *block = emit(planner, tree, outlet->staging);
     if (!block->file || !can_stay_a_file(arena, outlet))
         block = block_moved(block, site_for(planner, &(Rel){.kind = REL_FILTER}, outlet->order, block->site));
+    if (target && target->schema->server->technology && names_loader(block))
+        block = block_moved(block, target->schema);
     Query *query =
         block_query(block, outlet->attributes,
                     outlet->names ? outlet->names : column_names_for(arena, outlet->attributes), outlet->order);

@@ -64,13 +64,34 @@ static duk_ret_t native_tick(duk_context *context)
     return 0;
 }
 
+/* The quote, if the latest write ended with a quoted name. */
+static const char *closing_quote(const Pass *pass)
+{
+    const char *written = pass->out->str + pass->last;
+    if (g_str_has_suffix(written, TEMPLATE_MARKED_QUOTE))
+        return TEMPLATE_MARKED_QUOTE;
+    size_t backticks = 0;
+    for (const char *at = written; *at; at++)
+        backticks += *at == '`';
+    return backticks % 2 == 0 && g_str_has_suffix(written, "`") ? "`" : NULL;
+}
+
+/* ODI's names have no quotes, so its modules make one name from another by writing a suffix behind it. */
 static duk_ret_t native_write(duk_context *context)
 {
     Pass *pass = running(context);
     duk_size_t length = 0;
     const char *text = duk_require_lstring(context, 0, &length);
     spend(context, pass, length);
-    g_string_append_len(pass->out, text, (gssize)length);
+    const char *quote = *text == '_' || g_ascii_isdigit(*text) ? closing_quote(pass) : NULL;
+    size_t suffix = 0;
+    while (quote && (g_ascii_isalnum(text[suffix]) || text[suffix] == '_'))
+        suffix++;
+    if (quote)
+        g_string_insert_len(pass->out, (gssize)(pass->out->len - strlen(quote)), text, (gssize)suffix);
+    if (length > suffix)
+        pass->last = pass->out->len;
+    g_string_append_len(pass->out, text + suffix, (gssize)(length - suffix));
     return 0;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const TemplateHooks *hooks;
     GString *out;
+    size_t last;  /* where in it the latest write began */
     size_t bytes; /* written, or kept in the arena */
     int64_t rounds;
     int64_t began;   /* the thread's processor time, in µs; 0 until a loop has run for a while */

@@ -148,8 +148,9 @@ static void add_key(Subject *subject, const Rule *rule, CheckKind kind)
         if (!list_has(check.fields, start))
             list_add(check.fields, start);
     }
+    bool rows_stay = !is_stored && !subject->starts_empty && !(subject->empties && !target->scope);
     check.within_flow = is_stored || subject->recycles || !query_proves_key(subject, check.fields);
-    check.against_target = !is_stored && !identifies && !subject->starts_empty && !(subject->empties && !target->scope);
+    check.against_target = rows_stay && !identifies;
     check.cascades = check.against_target && list_length(target->update_key) > 0;
     check.message = rule->message ? rule->message
                                   : arena_printf(subject->arena, "another row has the same %s",
@@ -206,8 +207,8 @@ static bool add_reference(Subject *subject, const Rule *rule, GError **error)
                                   : arena_printf(arena, "%s has no row for this %s", rule->parent->name,
                                                  field_names(arena, check.fields));
     bool is_itself = target_is(target, rule->parent_schema, rule->parent);
-    check.self_reference =
-        is_itself && subject->query && all_held(subject, subject_fields(subject, rule->parent_columns));
+    check.self_reference = is_itself && subject->query && !subject->never_inserts &&
+                           all_held(subject, subject_fields(subject, rule->parent_columns));
     check.cascades = check.self_reference || (is_itself && !subject->query);
     if (is_itself && (subject->mirror_table || !subject->query))
         check.parent = subject->table;

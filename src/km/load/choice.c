@@ -128,6 +128,8 @@ static bool read_options(const Choice *choice, Recipe *recipe, GError **error)
     subject->checks_rules = !options_text(options, "FLOW_CONTROL") || options_flag(options, "FLOW_CONTROL");
     subject->recycles = subject->marks_misfits && options_flag(options, "RECYCLE_ERRORS");
     subject->changes_only = options_flag(options, "CHANGES_ONLY");
+    subject->never_inserts = g_strcmp0(options_text(options, "INSERT"), "0") == 0;
+    subject->never_updates = g_strcmp0(options_text(options, "UPDATE"), "0") == 0;
     subject->starts_empty = choice->starts_empty;
     subject->empties = choice->target->integration == INTEGRATION_REPLACE || options_flag(options, "DELETE_ALL") ||
                        options_flag(options, "TRUNCATE");
@@ -249,14 +251,15 @@ static bool moves_rows_itself(const Module *module)
 }
 
 /* A module that makes its own I$ table gets a flow whose values fit the target, on the target's server. */
-static bool stage_for_module(const Choice *choice, Subject **subject, const Module *module, GPtrArray *recipes,
-                             GError **error)
+static bool stage_for_module(const Choice *choice, Subject **subject, const Module *module, const Load *load,
+                             GPtrArray *recipes, GError **error)
 {
     Subject *staged = *subject;
-    bool may_misfit = staged->crosses && !moves_rows_itself(module);
+    bool needs_stage = (staged->crosses && !moves_rows_itself(module)) ||
+                       (load->reads_itself && choice->target->integration == INTEGRATION_REPLACE);
     EACH(const Field, field, staged->held)
-        may_misfit |= field->fits != NULL;
-    if (!may_misfit)
+        needs_stage |= field->fits != NULL;
+    if (!needs_stage)
         return true;
     Choice plain = *choice;
     plain.checker = module_named(choice->setting, NULL, CHECK_MODULE, MODULE_CKM, error);
@@ -271,6 +274,51 @@ static bool stage_for_module(const Choice *choice, Subject **subject, const Modu
     return checks_plan(staged, error) && complete(&plain, recipe, error);
 }
 
+static bool mentions(const ModuleTask *task, const char *fact, Arena *arena)
+{
+    return names_find(task_condition_names(arena, task), fact) >= 0 || (task->sql && strstr(task->sql->text, fact));
+}
+
+static bool check_deletes_missing(const Module *module, const Target *target, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    bool deletes = !target->delete_missing || !target->km || is_all_built_in(module);
+    EACH(const ModuleTask, task, deletes ? NULL : module->tasks)
+        deletes |= task->counter == COUNTER_DELETE || mentions(task, "DELETE_MISSING", arena);
+    if (deletes)
+        return true;
+    fail_at(error, target->km->place, "%s has no task for delete_missing", module->name);
+    return error_hint(error, "give it one with `when: DELETE_MISSING`, or let it extend " INCREMENTAL_MODULE);
+}
+
+static bool removes_rows(const Recipe *recipe)
+{
+    EACH(const ModuleTask, task, recipe->rendering.module->tasks) {
+        const char *sql = task->sql && options_allow(recipe->options, task) ? task->sql->text : "";
+        if (task->phase == PHASE_REMOVE ||
+            (strstr(sql, "TARG_NAME") &&
+             g_regex_match_simple("\\b(delete|truncate|drop|rename|replace|overwrite)\\s", sql, G_REGEX_CASELESS, 0)))
+            return true;
+    }
+    return false;
+}
+
+/* ODI has no `replace`, so its modules may only insert. The target is then emptied as for the built-in ones. */
+static bool add_emptying(const Choice *choice, const Recipe *loading, GPtrArray *recipes, GError **error)
+{
+    if (choice->target->integration != INTEGRATION_REPLACE || removes_rows(loading))
+        return true;
+    const Module *append = module_named(choice->setting, NULL, APPEND_MODULE, MODULE_IKM, error);
+    Recipe *recipe = choice_recipe(choice, loading->subject, append, error);
+    if (!recipe)
+        return false;
+    EACH(const ModuleTask, task, append->tasks)
+        recipe->phases[task_index] = task->phase == PHASE_REMOVE ? PHASE_REMOVE : PHASE_UNSET;
+    recipe_state_facts(recipe);
+    g_ptr_array_insert(recipes, (gint)recipes->len - 1, recipe);
+    return true;
+}
+
 static Recipe *add_integration(Choice *choice, Subject *subject, const Load *load, GPtrArray *recipes, GError **error)
 {
     const Module *module = integration_module(choice, subject, error);
@@ -278,7 +326,10 @@ static Recipe *add_integration(Choice *choice, Subject *subject, const Load *loa
         return NULL;
     list_add(choice->all, module);
     bool has_flow_table = has_task_into(module, "flow");
-    if (!has_flow_table && !stage_for_module(choice, &subject, module, recipes, error))
+    subject->lists_itself = !has_task_into(choice->checker, "errors");
+    if (!check_deletes_missing(module, choice->target, error))
+        return NULL;
+    if (!has_flow_table && !stage_for_module(choice, &subject, module, load, recipes, error))
         return NULL;
     if (!has_flow_table)
         work_tables_make_lasting(subject->work);
@@ -289,7 +340,7 @@ static Recipe *add_integration(Choice *choice, Subject *subject, const Load *loa
     if (has_flow_table)
         choose_way(choice, recipe, load);
     list_add(recipes, recipe);
-    return complete(choice, recipe, error) ? recipe : NULL;
+    return complete(choice, recipe, error) && add_emptying(choice, recipe, recipes, error) ? recipe : NULL;
 }
 
 /* Any module can load a file, by way of a table that mirrors it. Where all it would do is insert, the rows stream. */
@@ -360,6 +411,7 @@ Recipe *recipe_for_datastore(const Setting *setting, const Target *target, GErro
     if (!recipe)
         return NULL;
     subject->origin = "static control";
+    subject->lists_itself = !has_task_into(choice.checker, "errors");
     recipe_state_facts(recipe);
     recipe->static_checks = static_recipes(&choice, subject, error);
     return recipe->static_checks ? recipe : NULL;

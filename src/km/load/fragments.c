@@ -62,6 +62,13 @@ static const char *as_stored(const Subject *subject, const Field *field, const c
     return sql_read_column(subject->arena, subject->dialect, fragment_written(subject, field, alias), field->column);
 }
 
+const char *fragment_unquoted(const Subject *subject, const char *text)
+{
+    const char *literal = sql_string(subject->arena, subject->dialect, text);
+    const char *opening = strchr(literal, '\'');
+    return arena_strndup(subject->arena, opening + 1, (size_t)(strrchr(literal, '\'') - opening - 1));
+}
+
 const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b)
 {
     return sql_differs(subject->arena, subject->dialect, as_stored(subject, field, a), as_stored(subject, field, b),

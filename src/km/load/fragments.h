@@ -13,6 +13,8 @@ const char *fragment_value(const Subject *subject, const Field *field, const cha
 const char *fragment_written(const Subject *subject, const Field *field, const char *alias);
 /* NULL matches NULL, unless one side can hold none. */
 const char *fragment_same(const Subject *subject, const Field *field, const char *a, const char *b);
+/* For a template that writes it between single quotes of its own. */
+const char *fragment_unquoted(const Subject *subject, const char *text);
 const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b);
 /* A condition of the target's, over one alias. A column that the alias lacks counts as NULL. */
 const char *fragment_condition(const Subject *subject, const Expr *condition, const char *alias, GError **error);

@@ -84,6 +84,10 @@ bool history_prepare(const Setting *setting, Recipe *recipe, GError **error)
         return check_previous(subject, error);
     if (subject->target->integration != INTEGRATION_SCD2)
         return true;
+    if (subject->never_inserts && subject->marks_misfits) {
+        fail_at(error, subject->target->place, "scd2 cannot go with INSERT: false, because each change inserts a row");
+        return error_hint(error, "to leave out new keys, filter the flow");
+    }
     *history = (History){.effective = timestamp_text(subject->arena, setting->now), .open = "9999-12-31 00:00:00"};
     return (!subject->marks_misfits || check_roles(subject, error)) &&
            read_time(recipe, "EFFECTIVE_AT", &history->effective, error) &&

@@ -30,19 +30,37 @@ bool list_form_read(const TemplateCall *call, ListForm *form, GError **error)
     return true;
 }
 
-static void expand(Arena *arena, GString *out, const char *pattern, guint index, Placeholder placeholder,
+typedef struct {
+    GString *out;
+    char quote; /* the one that the template's own text has left open, or 0 */
+} Expansion;
+
+static void add_text(Expansion *expansion, const char *text, size_t length)
+{
+    for (const char *at = text; at < text + length; at++)
+        if (expansion->quote ? *at == expansion->quote : strchr("'\"`", *at) != NULL)
+            expansion->quote = expansion->quote ? 0 : *at;
+    g_string_append_len(expansion->out, text, (gssize)length);
+}
+
+static void expand(Arena *arena, Expansion *expansion, const char *pattern, guint index, Placeholder placeholder,
                    const void *data)
 {
     for (const char *at = pattern; *at; at++) {
         const char *close = *at == '[' ? strchr(at, ']') : NULL;
-        const char *value = close && close - at <= LONGEST_PLACEHOLDER
-                                ? placeholder(data, index, arena_strndup(arena, at + 1, (size_t)(close - at - 1)))
-                                : NULL;
+        const char *value = NULL;
+        if (close && close - at <= LONGEST_PLACEHOLDER) {
+            Slot slot = {.name = arena_strndup(arena, at + 1, (size_t)(close - at - 1)),
+                         .quote = expansion->quote,
+                         .before = at > pattern ? at[-1] : 0,
+                         .after = close[1]};
+            value = placeholder(data, index, &slot);
+        }
         if (value) {
-            g_string_append(out, template_protect(arena, value));
+            g_string_append(expansion->out, template_protect(arena, value));
             at = close;
         } else {
-            g_string_append_c(out, *at);
+            add_text(expansion, at, 1);
         }
     }
 }
@@ -50,9 +68,11 @@ static void expand(Arena *arena, GString *out, const char *pattern, guint index,
 bool list_answer(TemplateCall *call, const ListForm *form, guint count, Placeholder placeholder, const void *data)
 {
     GString *out = arena_string(call->arena);
+    Expansion expansion = {.out = out};
     for (guint index = 0; index < count; index++) {
-        g_string_append(out, index == 0 ? form->start : form->separator);
-        expand(call->arena, out, form->pattern, index, placeholder, data);
+        const char *lead = index == 0 ? form->start : form->separator;
+        add_text(&expansion, lead, strlen(lead));
+        expand(call->arena, &expansion, form->pattern, index, placeholder, data);
     }
     g_string_append(out, count > 0 ? form->end : "");
     call->kind = ANSWER_TEXT;
@@ -120,12 +140,21 @@ static const char *number(Arena *arena, int value)
     return arena_printf(arena, "%d", value);
 }
 
+/* A pattern with the flow's expressions is for the server that runs them. */
+static const char *name_beside_expression(const Subject *subject, const Field *field)
+{
+    if (!subject->crosses || shows_flow_table(subject))
+        return field->name;
+    const Dialect *dialect = subject->query->dialect ? subject->query->dialect : dialect_built_in("standard");
+    return sql_identifier(subject->arena, dialect, field->column->name);
+}
+
 static const char *describe_column(const Columns *columns, const Field *field, guint index, const char *name)
 {
     Arena *arena = columns->subject->arena;
     const Column *column = field->column;
     if (is_any(name, " COL_NAME CX_COL_NAME "))
-        return field->name;
+        return columns->block ? name_beside_expression(columns->subject, field) : field->name;
     if (g_str_equal(name, "EXPRESSION"))
         return field->on_target                         ? field->on_target
                : columns->block && field->position >= 0 ? columns->block->expressions->pdata[field->position]
@@ -254,12 +283,40 @@ static const char *of_rows(const Subject *subject, const Field *field, const cha
     return g_str_equal(name, "PREVIOUS") ? previous_value(subject, field, a, b) : NULL;
 }
 
-static const char *column_placeholder(const void *data, guint index, const char *name)
+static bool is_name_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+/* ODI's names have no quotes, so its patterns also put them in strings, in longer names and after the colon of a bound
+ * value. There, a name goes without its own. */
+static const char *embedded_name(const Subject *subject, const char *name, const Slot *slot)
+{
+    Arena *arena = subject->arena;
+    if (slot->quote == '\'' && subject->dialect)
+        return fragment_unquoted(subject, name);
+    if (slot->quote) {
+        const char quote[] = {slot->quote, 0}, twice[] = {slot->quote, slot->quote, 0};
+        GString *escaped = g_string_append(arena_string(arena), name);
+        g_string_replace(escaped, quote, twice, 0);
+        return escaped->str;
+    }
+    bool is_plain = true;
+    for (const char *at = name; *at; at++)
+        is_plain &= is_name_character(*at) || (unsigned char)*at >= 0x80;
+    bool binds = slot->before == ':' || slot->before == '#';
+    return is_plain && (binds || is_name_character(slot->before) || is_name_character(slot->after)) ? name : NULL;
+}
+
+static const char *column_placeholder(const void *data, guint index, const Slot *slot)
 {
     const Columns *columns = data;
     const Subject *subject = columns->subject;
     const Field *field = columns->fields->pdata[index];
-    const char *value = describe_column(columns, field, index, name);
+    const char *name = slot->name;
+    const char *value =
+        is_any(name, " COL_NAME CX_COL_NAME ") ? embedded_name(subject, field->column->name, slot) : NULL;
+    value = value ? value : describe_column(columns, field, index, name);
     value = value ? value : type_of_column(subject, field, name);
     if (value || !subject->dialect)
         return value;
@@ -292,8 +349,9 @@ static const char *hexadecimal(Arena *arena, const char *text)
     return out->str;
 }
 
-static const char *source_placeholder(const void *data, guint index, const char *name)
+static const char *source_placeholder(const void *data, guint index, const Slot *slot)
 {
+    const char *name = slot->name;
     const Subject *subject = data;
     Arena *arena = subject->arena;
     const QuerySource *source = subject->query->sources->pdata[index];

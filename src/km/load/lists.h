@@ -13,8 +13,15 @@ typedef struct {
 
 bool list_form_read(const TemplateCall *call, ListForm *form, GError **error);
 
-/* The value of the placeholder `name` for item number `index`, or NULL where the brackets hold no placeholder. */
-typedef const char *(*Placeholder)(const void *data, guint index, const char *name);
+/* A pair of brackets in a pattern. */
+typedef struct {
+    const char *name;   /* what they hold */
+    char quote;         /* the kind that they stand between, or 0 */
+    char before, after; /* their neighbours, or 0 */
+} Slot;
+
+/* The slot's value for item number `index`, or NULL where it holds no placeholder. */
+typedef const char *(*Placeholder)(const void *data, guint index, const Slot *slot);
 
 /* Answers with the pattern for each of `count` items; with nothing at all for none. */
 bool list_answer(TemplateCall *call, const ListForm *form, guint count, Placeholder placeholder, const void *data);

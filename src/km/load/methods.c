@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define OWN_SUFFIX "_own"
+
 /* Answers with the property that the last argument names. */
 static bool answer_property(TemplateCall *call, const Property *properties, GError **error)
 {
@@ -32,10 +34,26 @@ static const WorkTable *work_table_for(Subject *subject, const char *property)
     return name_equal(property, "TARG_NAME") ? subject->mirror_table : NULL;
 }
 
+/* The error table of a datastore, or the summary for NULL. Where Weir's is there and the check module keeps its own,
+ * that one gets a suffix. */
+static WorkTable error_table_for(const Subject *subject, const char *datastore)
+{
+    Arena *arena = subject->arena;
+    const Schema *schema = work_schema(arena, subject->schema);
+    Catalog *catalog = subject->compiler->catalog;
+    const char *name = datastore ? work_name(arena, subject->dialect, ERROR_PREFIX, datastore, "")
+                                 : sql_stored_name(arena, subject->dialect, CHECK_TABLE_NAME);
+    const Table *found = NULL;
+    if (subject->lists_itself && catalog->table(catalog, schema, name, NULL, &found, NULL) && found &&
+        columns_find(found->columns, FORMAT_COLUMN))
+        name = datastore ? work_name(arena, subject->dialect, ERROR_PREFIX, datastore, OWN_SUFFIX)
+                         : arena_printf(arena, "%s" OWN_SUFFIX, name);
+    return (WorkTable){.name = name, .sql = sql_table_name(arena, subject->dialect, schema, name)};
+}
+
 /* Finds the table that a property stands for. `sql` is NULL for an unknown property. */
 static WorkTable table_for(Subject *subject, const char *property)
 {
-    Arena *arena = subject->arena;
     const Dialect *dialect = subject->dialect;
     const char *name = subject->target ? subject->target->table->name : subject->flow_table->name;
     const WorkTable *work = dialect ? work_table_for(subject, property) : NULL;
@@ -47,9 +65,7 @@ static WorkTable table_for(Subject *subject, const char *property)
         return (WorkTable){.name = subject->check->rule->parent->name, .sql = subject->check->parent};
     if (!dialect || (!name_equal(property, "ERR_NAME") && !name_equal(property, "CHECK_NAME")))
         return (WorkTable){0};
-    name = name_equal(property, "ERR_NAME") ? work_name(arena, dialect, ERROR_PREFIX, name, "")
-                                            : sql_stored_name(arena, dialect, CHECK_TABLE_NAME);
-    return (WorkTable){.name = name, .sql = sql_table_name(arena, dialect, work_schema(arena, subject->schema), name)};
+    return error_table_for(subject, name_equal(property, "ERR_NAME") ? name : NULL);
 }
 
 static bool find_table(Subject *subject, TemplateCall *call, const char *property, WorkTable *table, GError **error)
@@ -188,30 +204,34 @@ static bool get_rule(Subject *subject, TemplateCall *call, GError **error)
     const Expr *condition = check->rule ? check->rule->condition : NULL;
     const char *holds = condition ? fragment_condition(subject, condition, "S", error) : "";
     const Field *first = check->fields->len > 0 ? check->fields->pdata[0] : NULL;
-    /* ODI's check modules write the message between quotes of their own. */
-    const char *message = sql_string(arena, subject->dialect, check->message);
-    const char *opening = strchr(message, '\'');
-    const Property properties[] = {
-        {"NAME", check->name},
-        {"KEY_NAME", check->name},
-        {"FK_NAME", check->name},
-        {"COND_NAME", check->name},
-        {"MESS", arena_strndup(arena, opening + 1, (size_t)(strrchr(message, '\'') - opening - 1))},
-        {"KIND", check_kind_names[check->kind]},
-        {"CONS_TYPE", check_code(check->kind)},
-        {"NUMBER", number},
-        {"ID", number},
-        {"ROW", arena_join(arena, row, ", ")},
-        {"BROKEN", check->broken},
-        {"KEY_FITS", fragment_all_fit(subject, check->fields, "S")},
-        {"COL_NAME", first ? first->name : ""},
-        {"COND_SQL", holds},
-        {"COMPLEX_SQL", ""},
-        {"COND_ALIAS", "S"},
-        {"FK_ALIAS", "S"},
-        {"PK_ALIAS", "P"},
-        {NULL, NULL}};
+    const Property properties[] = {{"NAME", check->name},
+                                   {"KEY_NAME", check->name},
+                                   {"FK_NAME", check->name},
+                                   {"COND_NAME", check->name},
+                                   {"MESS", fragment_unquoted(subject, check->message)},
+                                   {"KIND", check_kind_names[check->kind]},
+                                   {"CONS_TYPE", check_code(check->kind)},
+                                   {"NUMBER", number},
+                                   {"ID", number},
+                                   {"ROW", arena_join(arena, row, ", ")},
+                                   {"BROKEN", check->broken},
+                                   {"KEY_FITS", fragment_all_fit(subject, check->fields, "S")},
+                                   {"COL_NAME", first ? first->name : ""},
+                                   {"COND_SQL", holds},
+                                   {"COMPLEX_SQL", ""},
+                                   {"COND_ALIAS", "S"},
+                                   {"FK_ALIAS", "S"},
+                                   {"PK_ALIAS", "P"},
+                                   {NULL, NULL}};
     return holds && answer_property(call, properties, error);
+}
+
+/* A table has one primary key, so that needs no `for_each`. */
+static bool get_primary_key(Subject *subject, TemplateCall *call, GError **error)
+{
+    const Key *key = subject->target ? subject->target->table->primary_key : NULL;
+    const Property properties[] = {{"KEY_NAME", key ? "primary_key" : ""}, {"MESS", ""}, {NULL, NULL}};
+    return subject->check ? get_rule(subject, call, error) : answer_property(call, properties, error);
 }
 
 static bool get_clause(Subject *subject, TemplateCall *call, GError **error)
@@ -390,7 +410,7 @@ static const struct {
     {"getDataSetMax", get_data_set_bound, false},
     {"getDataSetCount", get_data_set_bound, false},
     {"getPop", get_pop, false},
-    {"getPK", get_rule, true},
+    {"getPK", get_primary_key, true},
     {"getAK", get_rule, true},
     {"getFK", get_rule, true},
     {"getCK", get_rule, true},

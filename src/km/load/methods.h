@@ -8,4 +8,6 @@
 bool load_methods(void *data, TemplateCall *call, bool *answered, GError **error);
 
 #define CHECK_TABLE_NAME "SNP_CHECK_TAB"
+/* Only the error tables and summaries that Weir itself keeps have it. */
+#define FORMAT_COLUMN "WEIR_FORMAT"
 #define ERROR_PREFIX "E$_"

@@ -143,7 +143,8 @@ static void state_target_facts(Recipe *recipe)
     recipe_set(recipe, "KEYED", keyed);
     recipe_set(recipe, "UNIQUE_TARGET", keyed && subject_key_is_enforced(subject));
     recipe_set(recipe, "UPDATES",
-               keyed && selects_any(subject, is_history ? "UPD and (SCD_INS or SCD_UPD)" : "UPD and not UK"));
+               keyed && !subject->never_updates &&
+                   selects_any(subject, is_history ? "UPD and (SCD_INS or SCD_UPD)" : "UPD and not UK"));
     recipe_set(recipe, "KEEPS_PREVIOUS", keyed && selects_any(subject, "PREVIOUS"));
     recipe_set(recipe, "DATED", subject_is_dated(subject));
     recipe_set(recipe, "BACKDATES", subject->history.first != NULL);

@@ -127,6 +127,7 @@ static Subject *subject_like(const Subject *model, const Query *query)
     subject->mirror_table = model->mirror_table;
     subject->origin = model->origin;
     subject->history = model->history;
+    subject->lists_itself = model->lists_itself;
     return subject;
 }
 

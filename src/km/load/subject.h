@@ -81,16 +81,18 @@ typedef struct {
     const Check *check;   /* the one that a task is being rendered for, or NULL */
     History history;
 
-    bool crosses;       /* the query runs on another server */
-    bool sorted;        /* the order of its rows matters */
-    bool staged;        /* the whole flow goes into a work table */
-    bool changes_only;  /* that table is a C$ table, and I$ holds only new and changed rows */
-    bool marks_misfits; /* it has MISFITS_COLUMN */
-    bool hopeful;       /* nothing is checked first: the statement fails if a row breaks a rule */
-    bool empties;       /* the target's rows, or those in scope, go first */
-    bool starts_empty;  /* this step has just created it */
-    bool recycles;      /* earlier rejects join the flow */
-    bool checks_rules;  /* flow control is on */
+    bool crosses;                      /* the query runs on another server */
+    bool sorted;                       /* the order of its rows matters */
+    bool staged;                       /* the whole flow goes into a work table */
+    bool changes_only;                 /* that table is a C$ table, and I$ holds only new and changed rows */
+    bool marks_misfits;                /* it has MISFITS_COLUMN */
+    bool hopeful;                      /* nothing is checked first: the statement fails if a row breaks a rule */
+    bool empties;                      /* the target's rows, or those in scope, go first */
+    bool starts_empty;                 /* this step has just created it */
+    bool recycles;                     /* earlier rejects join the flow */
+    bool checks_rules;                 /* flow control is on */
+    bool lists_itself;                 /* the check module keeps error tables of its own */
+    bool never_inserts, never_updates; /* by the module's options */
 
     const WorkTable *flow_table, *change_table, *reject_table, *mirror_table; /* named on first use */
 } Subject;

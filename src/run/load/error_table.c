@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define FORMAT_COLUMN "WEIR_FORMAT"
-
 typedef struct {
     const char *name;
     Type type;

@@ -20,6 +20,7 @@ typedef struct {
     Counts counts;
     int64_t flow_rows;
     bool flow_counted;
+    bool only_recycled; /* the flow was empty before earlier rejects joined it */
     int64_t unreadable;
     int64_t violations;  /* of static control */
     GPtrArray *examples; /* the first rejects, as a message shows them */

@@ -134,7 +134,7 @@ static bool prepare(Run *run, GPtrArray *prepared, GError **error)
         if (!target_prepare(execution, part->load->target, prepared, error))
             return false;
     }
-    if (execution->step && (!work_tables_claim(execution, error) || !listings_locate(execution, recycles, error)))
+    if (execution->step && !work_tables_claim(execution, error))
         return false;
     EACH(StageRun, stage, run->stages)
         if (stage->recipe && !run_phase(execution, stage->recipe, PHASE_PREPARE, &stage->tally, error))
@@ -142,7 +142,8 @@ static bool prepare(Run *run, GPtrArray *prepared, GError **error)
     EACH(LoadRun, part, run->loads)
         if (!load_phase(run, part, PHASE_PREPARE, error))
             return false;
-    return true;
+    /* Last, because a check module may have made tables under their names. */
+    return !execution->step || listings_locate(execution, recycles, error);
 }
 
 static bool begin(Run *run, GError **error)

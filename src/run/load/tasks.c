@@ -1,4 +1,5 @@
 /* Goes through the tasks of a module, phase by phase, and counts what they do. */
+#include "base/names.h"
 #include "run/load/execution.h"
 #include "run/task.h"
 
@@ -69,6 +70,8 @@ static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *defi
         task_print(task, execution->out);
     if (!task || !execution->step)
         return true;
+    if (task->into && name_equal(task->into, "recycled"))
+        tally->only_recycled = tally->flow_counted && tally->flow_rows == 0;
     int64_t rows = 0;
     bool done = task->into          ? run_bulk(execution, recipe, task, tally, &rows, error)
                 : gives_count(task) ? read_count(execution, task, &rows, error)
@@ -138,12 +141,15 @@ static bool check_until_clean(Execution *execution, const GPtrArray *recipes, bo
             recipe_set(checker, "DELETE_ERRORS", delete_errors);
             EACH(Check, check, subject->checks)
                 check->found = 0;
+            Counts before = found.counts;
             if (!run_checker(execution, checker, PHASE_APPLY, tally, &found, error))
                 return false;
+            /* A module that does not count the rows that it removes has its violations counted. */
+            int64_t removed = found.counts.deleted - before.deleted;
+            if (subject->query)
+                tally->counts.rejected += removed > 0 ? removed : found.counts.rejected - before.rejected;
         }
-        if (subject->query) {
-            tally->counts.rejected += found.counts.deleted > 0 ? found.counts.deleted : found.counts.rejected;
-        } else {
+        if (!subject->query) {
             tally->violations += found.counts.rejected;
             tally->counts.deleted += found.counts.deleted;
         }

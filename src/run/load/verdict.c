@@ -89,8 +89,9 @@ bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *t
 {
     const Subject *subject = recipe->subject;
     const Target *target = subject->target;
-    bool emptied = subject->empties && tally->counts.inserted == 0 && counts_inserts(recipe);
-    bool all_missing = target->delete_missing && tally->flow_counted && tally->flow_rows == 0;
+    bool is_empty = tally->only_recycled || (tally->flow_counted && tally->flow_rows == 0);
+    bool emptied = subject->empties && (is_empty || (tally->counts.inserted == 0 && counts_inserts(recipe)));
+    bool all_missing = target->delete_missing && is_empty;
     if (target->allow_empty || (!emptied && !all_missing))
         return true;
     bool unread = emptied && !target->schema->server->technology && !target->scope && target->exists;
@@ -98,7 +99,7 @@ bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *t
         return true;
     fail(error, "%s: %s, and the load would remove the rows that are there; nothing was changed",
          target_label(execution->arena, target),
-         flow_rows(tally) == 0 ? "the flow is empty" : "every row of the flow was rejected");
+         is_empty || flow_rows(tally) == 0 ? "the flow is empty" : "every row of the flow was rejected");
     return error_hint(error, "if that is intended, %s",
                       target_is_of_copy(target) ? "add --allow-empty" : "set `allow_empty: true` on the target");
 }
