@@ -26,9 +26,10 @@ typedef struct {
     const char *native;            /* its own type, where that is none of the portable ones; `type` then stands in */
     const char *native_technology; /* set where every server of this technology has that type */
     const char *default_sql;
-    bool automatic;  /* the server fills it where an insert leaves it out: identity, auto-increment */
-    bool read_only;  /* a generated column */
-    bool loose_text; /* the server finds texts equal that differ, in letter case or trailing spaces, say */
+    bool automatic;         /* the server fills it where an insert leaves it out: identity, auto-increment */
+    bool read_only;         /* a generated column */
+    bool loose_text;        /* the server finds texts equal that differ, in letter case or trailing spaces, say */
+    const char *loose_form; /* then, if known: SQL that makes the text {0} compare as the column's values do */
 
     /* From a model. */
     bool declared; /* a model gives its type */

@@ -22,7 +22,8 @@ static Column *column_from_row(Arena *arena, const Dialect *dialect, Field *row)
     column->default_sql = row[COLUMN_ROW_DEFAULT];
     column->automatic = is_set(row[COLUMN_ROW_AUTOMATIC]);
     column->read_only = is_set(row[COLUMN_ROW_READ_ONLY]);
-    column->loose_text |= is_set(row[COLUMN_ROW_LOOSE_TEXT]);
+    column->loose_form = row[COLUMN_ROW_LOOSE_FORM];
+    column->loose_text |= column->loose_form != NULL;
     column->description = unless_empty(row[COLUMN_ROW_COMMENT]);
     return column;
 }

@@ -17,7 +17,7 @@ enum { OBJECT_NAME, OBJECT_KIND, OBJECT_COMMENT, OBJECT_SQL, OBJECT_INDEX_NAME }
 /* A type that DuckDB lacks is kept as text, and named in a default that gives NULL: nullif('weir:decimal', ...). */
 #define COLUMNS_SQL                                                                                                    \
     "select table_name, false, null::text, column_name, coalesce(marked, data_type), not is_nullable, "                \
-    "if(marked is null, column_default, null), starts_with(column_default, 'nextval('), false, false, comment from ("  \
+    "if(marked is null, column_default, null), starts_with(column_default, 'nextval('), false, null, comment from ("   \
     "select *, if(starts_with(column_default, '\"nullif\"(''weir:'), split_part(column_default, '''', 2), null) "      \
     "as marked from duckdb_columns() where not internal and %1$s) order by table_name, column_index"
 

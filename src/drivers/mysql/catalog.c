@@ -19,7 +19,8 @@ static const char *const COLUMNS =
     "  concat(column_type, if(character_set_name not like 'utf8%' and character_set_name <> 'ascii', ' recoded', ''))),"
     " is_nullable = 'NO', {default}, extra like '%auto_increment%',"
     " extra like '%VIRTUAL GENERATED%' or extra like '%STORED GENERATED%',"
-    " collation_name not in ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin'),"
+    " if(collation_name in ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin'), null,"
+    "  concat('CONVERT({0} USING ', character_set_name, ') COLLATE ', collation_name)),"
     " if(column_comment like binary 'weir:%', null, column_comment)"
     " from information_schema.columns where table_schema = {schema} order by ordinal_position";
 

@@ -133,7 +133,7 @@ static void find_missing_types(Lite *lite, Arena *arena, const char *from, Table
 }
 
 /* A prepared query knows where each column comes from, through views too. */
-static void find_collations(Lite *lite, const char *from, Table *table)
+static void find_collations(Lite *lite, Arena *arena, const char *from, Table *table)
 {
     g_autoptr(sqlite3_stmt) statement = select_columns(lite, from, table->columns);
     if (!statement)
@@ -148,6 +148,8 @@ static void find_collations(Lite *lite, const char *from, Table *table)
                                           NULL);
         column->loose_text =
             column->type.kind == TYPE_TEXT && (!collation || g_ascii_strcasecmp(collation, "binary") != 0);
+        if (column->loose_text && collation)
+            column->loose_form = arena_printf(arena, "{0} COLLATE %s", collation);
     }
 }
 
@@ -163,7 +165,7 @@ static Table *read_table(Connection *connection, Arena *arena, const Schema *sch
     Table *table = found->pdata[0];
     const char *from = sql_table_name(arena, connection->dialect, schema, table->name);
     find_missing_types((Lite *)connection, arena, from, table);
-    find_collations((Lite *)connection, from, table);
+    find_collations((Lite *)connection, arena, from, table);
     if (!table->is_view && object[OBJECT_SQL]) {
         const GPtrArray *parts = definition_parts(arena, object[OBJECT_SQL]);
         name_constraints(arena, table, parts);

@@ -148,9 +148,11 @@ static void add_key(Subject *subject, const Rule *rule, CheckKind kind)
         if (!list_has(check.fields, start))
             list_add(check.fields, start);
     }
+    EACH(const Field, field, rule->enforced ? check.fields : NULL)
+        check.loose |= field->column->loose_form != NULL;
     bool rows_stay = !is_stored && !subject->starts_empty && !(subject->empties && !target->scope);
-    check.within_flow = is_stored || subject->recycles || !query_proves_key(subject, check.fields);
-    check.against_target = rows_stay && !identifies;
+    check.within_flow = is_stored || subject->recycles || check.loose || !query_proves_key(subject, check.fields);
+    check.against_target = rows_stay && (!identifies || check.loose);
     check.cascades = check.against_target && list_length(target->update_key) > 0;
     check.message = rule->message ? rule->message
                                   : arena_printf(subject->arena, "another row has the same %s",

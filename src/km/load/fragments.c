@@ -62,6 +62,15 @@ static const char *as_stored(const Subject *subject, const Field *field, const c
     return sql_read_column(subject->arena, subject->dialect, fragment_written(subject, field, alias), field->column);
 }
 
+const char *fragment_as_server_key(const Subject *subject, const Field *field, const char *alias)
+{
+    if (!subject->check || !subject->check->loose || !field->column->loose_form)
+        return NULL;
+    GString *sql = g_string_append(arena_string(subject->arena), field->column->loose_form);
+    g_string_replace(sql, "{0}", fragment_value(subject, field, alias), 1);
+    return sql->str;
+}
+
 const char *fragment_unquoted(const Subject *subject, const char *text)
 {
     const char *literal = sql_string(subject->arena, subject->dialect, text);

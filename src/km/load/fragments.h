@@ -13,6 +13,8 @@ const char *fragment_value(const Subject *subject, const Field *field, const cha
 const char *fragment_written(const Subject *subject, const Field *field, const char *alias);
 /* NULL matches NULL, unless one side can hold none. */
 const char *fragment_same(const Subject *subject, const Field *field, const char *a, const char *b);
+/* The value as the server compares it for the key that is being checked; NULL where that is the exact way. */
+const char *fragment_as_server_key(const Subject *subject, const Field *field, const char *alias);
 /* For a template that writes it between single quotes of its own. */
 const char *fragment_unquoted(const Subject *subject, const char *text);
 const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b);

@@ -266,6 +266,9 @@ static const char *of_rows(const Subject *subject, const Field *field, const cha
         return fragment_value(subject, field, a);
     if (g_str_equal(name, "WRITE"))
         return fragment_written(subject, field, a);
+    const char *loose = fragment_as_server_key(subject, field, a);
+    if (g_str_equal(name, "GROUPED") && loose)
+        return loose;
     if (g_str_equal(name, "GROUPED"))
         return sql_groupable(arena, subject->dialect, fragment_value(subject, field, a), field->column->type);
     if (g_str_equal(name, "SET"))
@@ -275,6 +278,8 @@ static const char *of_rows(const Subject *subject, const Field *field, const cha
         return NULL;
     if (g_str_equal(name, "SAME"))
         return fragment_same(subject, field, a, b);
+    if (g_str_equal(name, "EQUAL") && loose)
+        return arena_printf(arena, "%s = %s.%s", loose, b, field->name);
     if (is_any(name, " EQUAL IDENTICAL "))
         return sql_same(arena, subject->dialect, fragment_value(subject, field, a), fragment_value(subject, field, b),
                         field->column->type, g_str_equal(name, "IDENTICAL"));
