@@ -2,17 +2,8 @@ name: IKM SQL Merge Statement
 extends: IKM SQL Merge
 description: An incremental update in one MERGE, without an I$ table, for engines on which that is the fastest way.
 tasks:
-  # MERGE gives one count for its inserts and its updates.
-  - name: Count new rows
-    replace: Find new and changed rows
-    when: INSERT
-    counter: insert
-    sql: |
-      select count(*) from <%=odiRef.getFlow("UNCHECKED")%> S
-      where not exists (select 1 from <%=odiRef.getTable("TARG_NAME")%> T where <%=odiRef.getSameKey("S", "T")%>)
-
   - name: Merge rows
-    after: Count new rows
+    replace: Find new and changed rows
     counter: update
     sql: |
       merge into <%=odiRef.getTable("TARG_NAME")%> T

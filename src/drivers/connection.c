@@ -267,12 +267,21 @@ bool connection_in_transaction(const Connection *connection)
 
 bool connection_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
 {
+    return connection_lock_in(connection, NULL, name, wait, taken, error);
+}
+
+bool connection_lock_in(Connection *connection, const Schema *schema, const char *name, bool wait, bool *taken,
+                        GError **error)
+{
+    const Driver *driver = connection->driver;
+    g_autofree char *scoped =
+        driver->lock_scope ? g_strconcat(driver->lock_scope(connection, schema), "/", name, NULL) : NULL;
     bool unwanted;
     taken = taken ? taken : &unwanted;
     *taken = false;
     connection->has_locks = true;
     return may_start(connection, error) &&
-           outcome(connection, connection->driver->lock(connection, name, wait, taken, error), error);
+           outcome(connection, driver->lock(connection, scoped ? scoped : name, wait, taken, error), error);
 }
 
 void connection_unlock(Connection *connection)

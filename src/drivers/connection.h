@@ -70,5 +70,8 @@ const char *connection_pending_file(Connection *connection, const char **draft);
 /* A named lock that every session of every process respects, and that goes with its holder. Outlives transactions.
  * With `wait` false it sets *taken instead of waiting. `taken` may be NULL when waiting. */
 bool connection_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error);
+/* The same for something in `schema`, which sessions respect whichever database of the server they start in. */
+bool connection_lock_in(Connection *connection, const Schema *schema, const char *name, bool wait, bool *taken,
+                        GError **error);
 /* Lets go of all that this connection holds. */
 void connection_unlock(Connection *connection);

@@ -32,6 +32,8 @@ struct Driver {
     bool (*rollback)(Connection *connection, GError **error);
     bool (*lock)(Connection *connection, const char *name, bool wait, bool *taken, GError **error);
     void (*unlock)(Connection *connection);
+    /* Optional, where locks are common to all databases of a server: the one that `schema`, which may be NULL, is. */
+    const char *(*lock_scope)(Connection *connection, const Schema *schema);
     /* `source` is converted already. */
     bool (*load)(Connection *connection, const LoadRequest *request, Source *source, int64_t *rows, GError **error);
     /* The schema's Table list, with keys, references, checks and comments, in a few round trips however many there are.

@@ -6,8 +6,8 @@
 /* After this many single tables of one schema, reading all of them is likely to be cheaper. */
 enum { SINGLE_READS_BEFORE_ALL = 4 };
 
-/* No lock is held while a server is asked. Instead each answer carries the count of forgettings at the time when it was
- * asked for, and is good unless a later one concerns it. */
+/* What is known is not locked while a server is asked. Instead each answer carries the count of forgettings at the time
+ * when it was asked for, and is good unless a later one concerns it. */
 typedef uint64_t Moment;
 
 typedef struct {
@@ -32,6 +32,8 @@ typedef struct {
     Arena *arena;
     GPtrArray *schemas; /* of KnownSchema */
     Moment now;
+    bool expects_many;
+    GMutex reading_all; /* held while a whole schema is read: it is quicker to wait for that than to ask beside it */
 } LiveCatalog;
 
 /* One request to a server, with a connection and an arena of its own. */
@@ -103,7 +105,8 @@ static const Table *recall(LiveCatalog *live, const Schema *schema, const char *
     const Answer *answer = g_hash_table_lookup(known->answers, name);
     if (answer && is_current(known, name, answer->asked))
         return best_match(answer->tables, name);
-    *read_all = known->single_reads++ == SINGLE_READS_BEFORE_ALL;
+    bool is_unread = !known->whole || *known->whole < known->all_forgotten;
+    *read_all = is_unread && (live->expects_many || known->single_reads++ >= SINGLE_READS_BEFORE_ALL);
     return NULL;
 }
 
@@ -158,8 +161,12 @@ static const GPtrArray *live_names(Catalog *catalog, const Schema *schema, GErro
 static bool live_table(Catalog *catalog, const Schema *schema, const char *name, const Table *model,
                        const Table **found, GError **error)
 {
+    LiveCatalog *live = (LiveCatalog *)catalog;
     bool read_all = false;
-    *found = schema->server->technology ? recall((LiveCatalog *)catalog, schema, name, &read_all) : NULL;
+    *found = schema->server->technology ? recall(live, schema, name, &read_all) : NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) alone = read_all ? g_mutex_locker_new(&live->reading_all) : NULL;
+    if (read_all)
+        *found = recall(live, schema, name, &read_all);
     if (*found)
         return true;
     g_auto(Visit) visit = {0};
@@ -201,6 +208,7 @@ Catalog *live_catalog_new(Pool *pool, GCancellable *cancel)
     live->pool = pool;
     g_set_object(&live->cancel, cancel);
     g_mutex_init(&live->mutex);
+    g_mutex_init(&live->reading_all);
     live->arena = arena_new();
     live->schemas = arena_list(live->arena);
     return &live->catalog;
@@ -213,8 +221,16 @@ void live_catalog_free(Catalog *catalog)
         return;
     arena_free(live->arena);
     g_mutex_clear(&live->mutex);
+    g_mutex_clear(&live->reading_all);
     g_clear_object(&live->cancel);
     g_free(live);
+}
+
+void live_catalog_expect_many(Catalog *catalog)
+{
+    LiveCatalog *live = (LiveCatalog *)catalog;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&live->mutex);
+    live->expects_many = true;
 }
 
 bool live_catalog_may_have(Catalog *catalog, const Schema *schema, const char *name)

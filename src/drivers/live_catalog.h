@@ -8,6 +8,9 @@
 Catalog *live_catalog_new(Pool *pool, GCancellable *cancel);
 void live_catalog_free(Catalog *catalog);
 
+/* Says that many tables will be asked for, so that a schema is read whole from the start. */
+void live_catalog_expect_many(Catalog *catalog);
+
 /* False if the whole schema has been read, the table was not in it, and it has not been forgotten since. Asks no
  * server, and so misses what another process has made since. */
 bool live_catalog_may_have(Catalog *catalog, const Schema *schema, const char *name);

@@ -108,14 +108,18 @@ static bool my_rollback(Connection *connection, GError **error)
     return worked;
 }
 
-/* The server's locks are common to all its databases, and their names have at most 64 characters. */
+static const char *my_lock_scope(Connection *connection, const Schema *schema)
+{
+    const char *database = schema && schema->name ? schema->name : ((Mysql *)connection)->database;
+    return database ? database : "";
+}
+
+/* The names of the server's locks have at most 64 characters. */
 static bool my_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
 {
     enum { A_YEAR = 365 * 86400 };
-    const char *database = ((Mysql *)connection)->database;
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *digest = g_compute_checksum_for_string(
-        G_CHECKSUM_SHA256, arena_printf(arena, "%s/%s", database ? database : "", name), -1);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
     const char *sql = arena_printf(arena, "select get_lock('weir:%.48s', %d)", digest, wait ? A_YEAR : 0);
     const GPtrArray *rows = connection_rows(connection, arena, sql, error);
     if (!rows)
@@ -140,6 +144,7 @@ const Driver driver_mysql = {
     .rollback = my_rollback,
     .lock = my_lock,
     .unlock = my_unlock,
+    .lock_scope = my_lock_scope,
     .load = my_load,
     .tables = my_tables,
     .execute = my_execute,

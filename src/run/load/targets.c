@@ -65,13 +65,13 @@ bool targets_take_turns(Step *step, const GPtrArray *targets, bool *changed, GEr
         const char *name = turn_name(step->arena, target);
         Connection *connection = step_connection(step, target->schema->server, error);
         bool taken = false;
-        if (!connection || !connection_lock(connection, name, false, &taken, error))
+        if (!connection || !connection_lock_in(connection, target->schema, name, false, &taken, error))
             return false;
         if (taken)
             continue;
         waited = true;
         step_note(step, "waiting for another load of %s", target_label(step->arena, target));
-        if (!connection_lock(connection, name, true, NULL, error))
+        if (!connection_lock_in(connection, target->schema, name, true, NULL, error))
             return false;
     }
     EACH(const Target, target, targets) {
@@ -177,14 +177,14 @@ static bool clear_leftovers(Execution *execution, const Schema *schema, const ch
     Arena *arena = execution->arena;
     Catalog *catalog = execution->step->compiler.catalog;
     Connection *connection = step_connection(execution->step, schema->server, error);
-    if (!connection || !connection_lock(connection, owner_lock(arena, own), true, NULL, error))
+    if (!connection || !connection_lock_in(connection, schema, owner_lock(arena, own), true, NULL, error))
         return false;
     const GPtrArray *names = catalog->names(catalog, schema, error);
     EACH(const char, name, names) {
         const char *owner = work_table_owner(arena, name);
         bool is_dead = false;
         if (owner && !g_str_equal(owner, own) &&
-            !connection_lock(connection, owner_lock(arena, owner), false, &is_dead, error))
+            !connection_lock_in(connection, schema, owner_lock(arena, owner), false, &is_dead, error))
             return false;
         if (is_dead)
             try_to_drop(execution, schema, name, "Drop a work table that was left behind");

@@ -24,20 +24,46 @@ static bool gives_count(const Task *task)
            g_str_has_prefix(task->sql, "select count(");
 }
 
-static bool read_count(Execution *execution, const Task *task, int64_t *rows, GError **error)
+static bool read_count(Execution *execution, const Schema *schema, const char *name, const char *sql, int64_t *rows,
+                       GError **error)
 {
-    Connection *connection = step_connection(execution->step, task->schema->server, error);
+    Connection *connection = step_connection(execution->step, schema->server, error);
     if (!connection)
         return false;
     GError *failure = NULL;
-    TaskLog *log = step_task_begin(execution->step, task->name, task->schema->server, task->sql, NULL, NULL);
-    const GPtrArray *result = connection_rows(connection, execution->arena, task->sql, &failure);
+    TaskLog *log = step_task_begin(execution->step, name, schema->server, sql, NULL, NULL);
+    const GPtrArray *result = connection_rows(connection, execution->arena, sql, &failure);
     EACH(const char *, row, result)
         *rows += row[0] ? strtoll(row[0], NULL, 10) : 0;
     step_task_end(execution->step, log, *rows, failure);
     if (!result)
         g_propagate_error(error, failure);
     return result != NULL;
+}
+
+static bool merges_new_rows(const Recipe *recipe, const Task *task)
+{
+    return task->definition->counter == COUNTER_UPDATE && task->sql && recipe->subject->target &&
+           g_str_has_prefix(task->sql, "merge into") && strstr(task->sql, "when not matched");
+}
+
+/* MERGE gives one count for its inserts and its updates; the target's growth tells them apart. */
+static bool run_merge(Execution *execution, const Recipe *recipe, const Task *task, Tally *counted, int64_t *rows,
+                      GError **error)
+{
+    const Target *target = recipe->subject->target;
+    const char *table = sql_table_name(execution->arena, recipe->subject->dialect, target->schema, target->table->name);
+    const char *sql = arena_printf(execution->arena, "select count(*) from %s", table);
+    int64_t before = 0;
+    int64_t after = 0;
+    if (!read_count(execution, target->schema, "Count rows before the merge", sql, &before, error) ||
+        !task_run(execution->step, task, NULL, rows, error) ||
+        !read_count(execution, target->schema, "Count rows after the merge", sql, &after, error))
+        return false;
+    int64_t inserted = CLAMP(after - before, 0, *rows);
+    counted->counts.inserted += inserted;
+    *rows -= inserted;
+    return true;
 }
 
 static void count_rows(Tally *tally, TaskCounter counter, int64_t rows)
@@ -74,12 +100,11 @@ static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *defi
         tally->only_recycled = tally->flow_counted && tally->flow_rows == 0;
     int64_t rows = 0;
     bool done = task->into          ? run_bulk(execution, recipe, task, tally, &rows, error)
-                : gives_count(task) ? read_count(execution, task, &rows, error)
-                                    : task_run(execution->step, task, NULL, &rows, error);
+                : gives_count(task) ? read_count(execution, task->schema, task->name, task->sql, &rows, error)
+                : merges_new_rows(recipe, task) ? run_merge(execution, recipe, task, counted, &rows, error)
+                                                : task_run(execution->step, task, NULL, &rows, error);
     execution->doubted |= !done && may_work_carefully(recipe, *error);
-    bool also_inserts = definition->counter == COUNTER_UPDATE && task->sql &&
-                        g_str_has_prefix(task->sql, "merge into") && strstr(task->sql, "when not matched");
-    count_rows(counted, definition->counter, also_inserts ? MAX(rows - counted->counts.inserted, 0) : rows);
+    count_rows(counted, definition->counter, rows);
     for (TaskCounter counter = COUNTER_INSERT; counter < COUNTER_FLOW; counter++)
         count_rows(counted, counter, task->reported[counter]);
     if (check && definition->counter == COUNTER_ERROR)

@@ -1,11 +1,12 @@
 /* Runs what a session was asked for, side by side where nothing waits. */
+#include "drivers/live_catalog.h"
 #include "flow/order.h"
 #include "run/runnable.h"
 #include "run/session/state.h"
 
 #include <string.h>
 
-enum { LEAST_DEFAULT_JOBS = 2, MOST_DEFAULT_JOBS = 8 };
+enum { LEAST_DEFAULT_JOBS = 2, MOST_DEFAULT_JOBS = 8, MANY_JOBS = 4 };
 
 typedef struct Work {
     const Document *document;
@@ -151,6 +152,8 @@ static void schedule_run(Schedule *schedule, Session *session, GError **error)
     g_cond_init(&schedule->changed);
     guint jobs = session->runtime->options->jobs;
     jobs = jobs ? jobs : CLAMP(g_get_num_processors(), LEAST_DEFAULT_JOBS, MOST_DEFAULT_JOBS);
+    if (schedule->left >= MANY_JOBS)
+        live_catalog_expect_many(session->catalog);
     run_on_threads(MIN(jobs, schedule->left), take_works, schedule);
     g_cond_clear(&schedule->changed);
     g_mutex_clear(&schedule->lock);
