@@ -51,14 +51,14 @@ static bool merges_new_rows(const Recipe *recipe, const Task *task)
 static bool run_merge(Execution *execution, const Recipe *recipe, const Task *task, Tally *counted, int64_t *rows,
                       GError **error)
 {
-    const Target *target = recipe->subject->target;
-    const char *table = sql_table_name(execution->arena, recipe->subject->dialect, target->schema, target->table->name);
+    const Subject *subject = recipe->subject;
+    const char *table = subject->mirror_table ? subject->mirror_table->sql : subject->table;
     const char *sql = arena_printf(execution->arena, "select count(*) from %s", table);
     int64_t before = 0;
     int64_t after = 0;
-    if (!read_count(execution, target->schema, "Count rows before the merge", sql, &before, error) ||
+    if (!read_count(execution, task->schema, "Count rows before the merge", sql, &before, error) ||
         !task_run(execution->step, task, NULL, rows, error) ||
-        !read_count(execution, target->schema, "Count rows after the merge", sql, &after, error))
+        !read_count(execution, task->schema, "Count rows after the merge", sql, &after, error))
         return false;
     int64_t inserted = CLAMP(after - before, 0, *rows);
     counted->counts.inserted += inserted;

@@ -8,6 +8,9 @@
 
 enum { LEAST_DEFAULT_JOBS = 2, MOST_DEFAULT_JOBS = 8, MANY_JOBS = 4 };
 
+/* Jobs that are quicker than this only get in each other's way when they run side by side. */
+enum { QUICK_JOB_MICROSECONDS = 5000 };
+
 typedef struct Work {
     const Document *document;
     int visit;
@@ -29,6 +32,8 @@ typedef struct {
     GCond changed;
     GQueue ready;
     guint left;
+    guint running;
+    int64_t next_start; /* no job starts beside another before this time */
 } Schedule;
 
 static void wait_for(Work *work, Work *earlier)
@@ -121,11 +126,17 @@ static void *take_works(void *data)
     Schedule *schedule = data;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&schedule->lock);
     while (schedule->left) {
-        Work *work = g_queue_pop_head(&schedule->ready);
-        if (!work) {
+        if (g_queue_is_empty(&schedule->ready)) {
             g_cond_wait(&schedule->changed, &schedule->lock);
             continue;
         }
+        if (schedule->running && g_get_monotonic_time() < schedule->next_start) {
+            g_cond_wait_until(&schedule->changed, &schedule->lock, schedule->next_start);
+            continue;
+        }
+        Work *work = g_queue_pop_head(&schedule->ready);
+        schedule->running++;
+        schedule->next_start = g_get_monotonic_time() + QUICK_JOB_MICROSECONDS;
         g_mutex_unlock(&schedule->lock);
         carry_out(schedule->session, work);
         g_mutex_lock(&schedule->lock);
@@ -135,8 +146,9 @@ static void *take_works(void *data)
             if (!--follower->waits_for)
                 g_queue_push_tail(&schedule->ready, follower);
         }
-        schedule->left--;
-        g_cond_broadcast(&schedule->changed);
+        schedule->running--;
+        if (!--schedule->left || list_length(work->followers))
+            g_cond_broadcast(&schedule->changed);
     }
     return NULL;
 }
