@@ -13,8 +13,19 @@ tasks:
         ODI_MISFITS <%=odiRef.getType("text")%>, ODI_RULE integer);
       <%=odiRef.getIndexes("REJECT_NAME")%>
 
-  - name: Check rows
+  # A rule must hold of the row as the update will leave it.
+  - name: Take the values that stay
     phase: apply
+    for_each: [primary_key, alternate_key, reference, condition]
+    sql: |
+      <% if (odiRef.getOption("KEEPS_STORED").equals("1")) { %>
+      update <%=odiRef.getTable("CT_NAME")%> as S
+      set <%=odiRef.getRuleColList("[SET(S)] = [VALUE(T)]", ", ", "not UPD and not UK")%>
+      from <%=odiRef.getTable("TARG_NAME")%> as T
+      where <%=odiRef.getSameKey("S", "T")%>
+      <% } %>
+
+  - name: Check rows
     for_each: [values, condition, scope]
     counter: error
     sql: |

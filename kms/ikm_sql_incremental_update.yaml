@@ -46,7 +46,7 @@ tasks:
       <% } else if (odiRef.getOption("DETECTION_STRATEGY").equals("MINUS")) { %>
       delete from <%=odiRef.getTable("INT_NAME")%> as S
       using (
-        select <%=odiRef.getColList("[GROUPED(F)] as [COL_NAME]", ", ", "UK or CMP")%> from <%=odiRef.getTable("INT_NAME")%> F
+        select <%=odiRef.getColList("[COMPARED(F)] as [COL_NAME]", ", ", "UK or CMP")%> from <%=odiRef.getTable("INT_NAME")%> F
         intersect
         select <%=odiRef.getColList("[GROUPED(T)]", ", ", "UK or CMP")%> from <%=odiRef.getTable("TARG_NAME")%> T) as U
       where S.IND_UPDATE = 'I' and <%=odiRef.getSameKey("S", "U")%>

@@ -37,8 +37,24 @@ bool check_is_intrinsic(const Check *check)
     return check->kind == CHECK_VALUES || check->kind == CHECK_OUT_OF_ORDER;
 }
 
+/* Whether an update writes some of these columns, and leaves others as they are stored. */
+static bool is_partly_updated(const Subject *subject, const GPtrArray *fields)
+{
+    if (!subject->query || subject->target->integration != INTEGRATION_INCREMENTAL || subject->starts_empty)
+        return false;
+    bool writes = false;
+    bool keeps = false;
+    EACH(const Field, field, fields) {
+        bool updated = field->mapped && field->mapped->update;
+        writes |= updated;
+        keeps |= !updated && !field->in_update_key;
+    }
+    return writes && keeps;
+}
+
 static void add_check(Subject *subject, Check check)
 {
+    check.keeps_stored = check.rule && check.kind != CHECK_SCOPE && is_partly_updated(subject, check.fields);
     check.number = (int)subject->checks->len;
     list_add(subject->checks, ARENA_COPY(subject->arena, Check, &check));
 }
@@ -151,7 +167,8 @@ static void add_key(Subject *subject, const Rule *rule, CheckKind kind)
     EACH(const Field, field, rule->enforced ? check.fields : NULL)
         check.loose |= field->column->loose_form != NULL;
     bool rows_stay = !is_stored && !subject->starts_empty && !(subject->empties && !target->scope);
-    check.within_flow = is_stored || subject->recycles || check.loose || !query_proves_key(subject, check.fields);
+    check.within_flow = is_stored || subject->recycles || check.loose || !query_proves_key(subject, check.fields) ||
+                        (!identifies && is_partly_updated(subject, check.fields));
     check.against_target = rows_stay && (!identifies || check.loose);
     check.cascades = check.against_target && list_length(target->update_key) > 0;
     check.message = rule->message ? rule->message
@@ -300,6 +317,28 @@ bool checks_plan(Subject *subject, GError **error)
     return true;
 }
 
+bool check_guards_deletes(const Subject *subject, const Check *check)
+{
+    const Target *target = subject->target;
+    return check->kind == CHECK_REFERENCE && target->delete_missing && !is_history(subject) &&
+           target_is(target, check->rule->parent_schema, check->rule->parent);
+}
+
+const char *check_count_orphans(const Subject *subject, const Check *check)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *matches = arena_list(arena);
+    GPtrArray *orphaned = arena_list(arena);
+    EACH(const Field, field, check->fields) {
+        const Column *column = check->rule->parent_columns->pdata[field_index];
+        list_add(matches, fragment_refers(subject, field, "T", column, "P"));
+        list_add(orphaned, arena_printf(arena, "T.%s is not null and P.%s is null", field->name,
+                                        sql_identifier(arena, subject->dialect, column->name)));
+    }
+    return arena_printf(arena, "select count(*) from %s T left join %s P on %s where %s", subject->table,
+                        subject->table, arena_join(arena, matches, " and "), arena_join(arena, orphaned, " and "));
+}
+
 /* In a merge, a key that comes twice in the flow may meet a row of the target, so that nothing is inserted. */
 static bool server_finds(const Subject *subject, const Check *check)
 {
@@ -313,6 +352,8 @@ static bool check_can_wait(const Subject *subject, const Check *check)
         return false;
     if (server_finds(subject, check))
         return true;
+    if (check->keeps_stored)
+        return false;
     if (subject->crosses)
         return check->kind == CHECK_VALUES || check->kind == CHECK_NOT_NULL;
     return !check->against_target && (!check->within_flow || subject->query->table);

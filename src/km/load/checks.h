@@ -14,6 +14,11 @@ bool checks_can_wait(const Subject *subject);
 /* Leaves the rest of the keys to the server, once that is decided. */
 void checks_leave_to_server(Subject *subject);
 
+/* Whether it is a reference of the target to itself, which `delete_missing` may break for rows that stay. */
+bool check_guards_deletes(const Subject *subject, const Check *check);
+/* For such a one: a query that counts the target's rows without a parent. */
+const char *check_count_orphans(const Subject *subject, const Check *check);
+
 /* Those that hold whether flow control is on or off. */
 bool check_is_intrinsic(const Check *check);
 /* PK, AK, FK, CK or NN, as ODI's error tables have it. */

@@ -42,6 +42,19 @@ const char *fragment_value(const Subject *subject, const Field *field, const cha
                             : sql_literal(subject->arena, subject->dialect, field->column->type, NULL);
 }
 
+const char *fragment_refers(const Subject *subject, const Field *field, const char *alias, const Column *column,
+                            const char *parent_alias)
+{
+    Arena *arena = subject->arena;
+    const Dialect *dialect = subject->dialect;
+    Field parent = {.column = column, .name = sql_identifier(arena, dialect, column->name)};
+    Type type = TYPE_OF(TYPE_TEXT);
+    type_common(field->column->type, column->type, &type);
+    const char *child = sql_convert(arena, dialect, fragment_value(subject, field, alias), field->column->type, type);
+    const char *key = sql_convert(arena, dialect, fragment_value(subject, &parent, parent_alias), column->type, type);
+    return sql_same(arena, dialect, child, key, type, false);
+}
+
 const char *fragment_written(const Subject *subject, const Field *field, const char *alias)
 {
     return sql_write_column(subject->arena, subject->dialect, fragment_value(subject, field, alias), field->column);
@@ -54,8 +67,7 @@ const char *fragment_same(const Subject *subject, const Field *field, const char
                     fragment_value(subject, field, b), field->column->type, nullable);
 }
 
-/* A native type may spell a value in its own way: jsonb orders its keys, an array drops its spaces. */
-static const char *as_stored(const Subject *subject, const Field *field, const char *alias)
+const char *fragment_as_stored(const Subject *subject, const Field *field, const char *alias)
 {
     if (!field->column->native || is_stored(subject, alias))
         return fragment_value(subject, field, alias);
@@ -80,8 +92,8 @@ const char *fragment_unquoted(const Subject *subject, const char *text)
 
 const char *fragment_differs(const Subject *subject, const Field *field, const char *a, const char *b)
 {
-    return sql_differs(subject->arena, subject->dialect, as_stored(subject, field, a), as_stored(subject, field, b),
-                       field->column->type, true);
+    return sql_differs(subject->arena, subject->dialect, fragment_as_stored(subject, field, a),
+                       fragment_as_stored(subject, field, b), field->column->type, true);
 }
 
 typedef struct {

@@ -11,6 +11,11 @@ const char *joined_terms(Arena *arena, const GPtrArray *terms, const char *opera
 const char *fragment_value(const Subject *subject, const Field *field, const char *alias);
 /* What an insert or an update writes to the field's column. */
 const char *fragment_written(const Subject *subject, const Field *field, const char *alias);
+/* The value as the target would give it back: jsonb orders its keys, an array drops its spaces. */
+const char *fragment_as_stored(const Subject *subject, const Field *field, const char *alias);
+/* True where the field equals the parent's `column`. */
+const char *fragment_refers(const Subject *subject, const Field *field, const char *alias, const Column *column,
+                            const char *parent_alias);
 /* NULL matches NULL, unless one side can hold none. */
 const char *fragment_same(const Subject *subject, const Field *field, const char *a, const char *b);
 /* The value as the server compares it for the key that is being checked; NULL where that is the exact way. */

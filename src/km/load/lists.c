@@ -208,18 +208,12 @@ static const char *of_parent(const Subject *subject, const Field *field, const c
     if (!check || check->kind != CHECK_REFERENCE || !g_ptr_array_find(check->fields, field, &index))
         return NULL;
     const Column *column = check->parent_columns->pdata[index];
-    Field parent = {.column = column, .name = sql_identifier(arena, subject->dialect, column->name)};
     if (g_str_equal(name, "PK_COL_NAME"))
-        return parent.name;
+        return sql_identifier(arena, subject->dialect, column->name);
     char alias[2] = {0};
     if (sscanf(name, "REFERS(S,%1[A-Z])", alias) != 1)
         return NULL;
-    Type type = TYPE_OF(TYPE_TEXT);
-    type_common(field->column->type, column->type, &type);
-    const char *child =
-        sql_convert(arena, subject->dialect, fragment_value(subject, field, "S"), field->column->type, type);
-    const char *key = sql_convert(arena, subject->dialect, fragment_value(subject, &parent, alias), column->type, type);
-    return sql_same(arena, subject->dialect, child, key, type, false);
+    return fragment_refers(subject, field, "S", column, alias);
 }
 
 static const char *of_history(const Subject *subject, const Field *field, const char *name)
@@ -271,6 +265,8 @@ static const char *of_rows(const Subject *subject, const Field *field, const cha
         return loose;
     if (g_str_equal(name, "GROUPED"))
         return sql_groupable(arena, subject->dialect, fragment_value(subject, field, a), field->column->type);
+    if (g_str_equal(name, "COMPARED"))
+        return sql_groupable(arena, subject->dialect, fragment_as_stored(subject, field, a), field->column->type);
     if (g_str_equal(name, "SET"))
         return dialect_has(subject->dialect, "load.set_qualified") ? arena_printf(arena, "%s.%s", a, field->name)
                                                                    : field->name;

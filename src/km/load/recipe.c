@@ -8,33 +8,13 @@
 
 #include <string.h>
 
-static const char *const FACTS[] = {"CROSSES",
-                                    "STAGED",
-                                    "EMPTIES",
-                                    "SCOPED",
-                                    "DELETE_MISSING",
-                                    "KEYED",
-                                    "UNIQUE_TARGET",
-                                    "UPDATES",
-                                    "KEEPS_PREVIOUS",
-                                    "DATED",
-                                    "BACKDATES",
-                                    "HAS_RULES",
-                                    "TRANSACTIONAL_DDL",
-                                    "CAN_TRUNCATE",
-                                    "MIRRORED",
-                                    "READS_FILE",
-                                    "REWRITES_FILE",
-                                    "STATIC",
-                                    "DELETE_ERRORS",
-                                    "FOUND",
-                                    "WITHIN_FLOW",
-                                    "AGAINST_TARGET",
-                                    "SELF_REFERENCE",
-                                    "CAREFUL",
-                                    "LARGE_FLOW",
-                                    "CHANGES_ONLY",
-                                    NULL};
+static const char *const FACTS[] = {"CROSSES",           "STAGED",         "EMPTIES",        "SCOPED",
+                                    "DELETE_MISSING",    "KEYED",          "UNIQUE_TARGET",  "UPDATES",
+                                    "KEEPS_PREVIOUS",    "DATED",          "BACKDATES",      "HAS_RULES",
+                                    "TRANSACTIONAL_DDL", "CAN_TRUNCATE",   "MIRRORED",       "READS_FILE",
+                                    "REWRITES_FILE",     "STATIC",         "DELETE_ERRORS",  "FOUND",
+                                    "WITHIN_FLOW",       "AGAINST_TARGET", "SELF_REFERENCE", "KEEPS_STORED",
+                                    "CAREFUL",           "LARGE_FLOW",     "CHANGES_ONLY",   NULL};
 static const char *const DESTINATIONS[] = {"target", "flow", "recycled", "mirror", "errors", NULL};
 
 #define BROKEN_RULES "broken"
@@ -228,6 +208,7 @@ bool recipe_render(Recipe *recipe, const ModuleTask *definition, const Check *ch
         recipe_set(recipe, "WITHIN_FLOW", check->within_flow);
         recipe_set(recipe, "AGAINST_TARGET", check->against_target);
         recipe_set(recipe, "SELF_REFERENCE", check->self_reference);
+        recipe_set(recipe, "KEEPS_STORED", check->keeps_stored);
     }
     /* What goes to a file comes from its mirror. */
     if (subject->mirror_table && definition->into && name_equal(definition->into->text, "target"))

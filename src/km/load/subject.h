@@ -46,6 +46,7 @@ typedef struct {
     bool within_flow;    /* keys: two rows of the flow may share it */
     bool against_target; /* keys: so may a row that stays in the target */
     bool loose;          /* keys: the server enforces it, and takes some texts that differ for equal */
+    bool keeps_stored;   /* an update writes only some of its columns */
     bool cascades;       /* taking one row out of the flow can make another break it */
 
     const char *parent;        /* references: the table to look in, */

@@ -185,6 +185,27 @@ static bool into_recycled(Pump *pump, int64_t *rows, GError **error)
            (load_spool(pump, pending, intake, "R", rows, error) && load_stand_ins(pump, "R", rows, error));
 }
 
+/* The mirror has only the model's columns. A file that names none of them has no header, and so tells nothing. */
+static bool expect_all_columns(const Pump *pump, GError **error)
+{
+    const Target *target = pump->subject->target;
+    Arena *arena = pump->subject->arena;
+    Table *bare = table_copy(arena, target->table);
+    bare->columns = arena_list(arena);
+    const Table *file = NULL;
+    Catalog *catalog = pump->execution->setting.compiler->catalog;
+    catalog->table(catalog, target->schema, bare->name, bare, &file, NULL);
+    GPtrArray *others = arena_list(arena);
+    EACH(const Column, column, file ? file->columns : NULL)
+        if (!columns_find(target->table->columns, column->name))
+            list_add(others, column->name);
+    if (others->len == 0 || others->len == file->columns->len)
+        return true;
+    fail(error, "%s: writing the file anew would lose what its model lacks: %s", target_label(arena, target),
+         arena_join(arena, others, ", "));
+    return error_hint(error, "add those columns to the model, or take them out of the file");
+}
+
 static bool into_target(Pump *pump, const Task *task, int64_t *rows, GError **error)
 {
     const Subject *subject = pump->subject;
@@ -200,6 +221,8 @@ static bool into_target(Pump *pump, const Task *task, int64_t *rows, GError **er
         .keep_order = subject->sorted || subject->mirror_table,
         .intake = subject->mirror_table ? (Intake){.columns = table->columns} : held_intake(pump, true),
     };
+    if (request.replace && options_flag(pump->recipe->options, "READS_FILE") && !expect_all_columns(pump, error))
+        return false;
     return load_task_source(pump, task, target->schema->server, &request, rows, error);
 }
 

@@ -219,6 +219,12 @@ static bool can_remove_early(const Run *run, guint position)
            !(part->load->target->delete_missing || part->load->reads_itself || part->last->subject->mirror_table);
 }
 
+/* A file's rows are loaded by the module before the one that writes it. */
+static const Recipe *inserter_of(const LoadRun *part)
+{
+    return part->last->subject->mirror_table ? part->recipes->pdata[part->recipes->len - 2] : part->last;
+}
+
 static bool remove_rows(Run *run, LoadRun *part, GError **error)
 {
     const Target *target = part->load->target;
@@ -229,6 +235,9 @@ static bool remove_rows(Run *run, LoadRun *part, GError **error)
         EACH(Recipe, recipe, part->recipes)
             recipe_set(recipe, "DELETE_MISSING", false);
     }
+    if (run->execution->step && !part->transaction->applied &&
+        !count_orphans(run->execution, inserter_of(part)->subject, &part->tally.orphans, error))
+        return false;
     return load_phase(run, part, PHASE_REMOVE, error);
 }
 
@@ -240,10 +249,10 @@ static bool apply(Run *run, LoadRun *part, GError **error)
         return false;
     if (!execution->step || part->transaction->applied)
         return true;
-    const Recipe *inserter =
-        part->last->subject->mirror_table ? part->recipes->pdata[part->recipes->len - 2] : part->last;
+    const Recipe *inserter = inserter_of(part);
     return tally_is_within_limit(execution, part->load->target, &part->tally, true, error) &&
-           tally_keeps_rows(execution, inserter, &part->tally, error);
+           tally_keeps_rows(execution, inserter, &part->tally, error) &&
+           tally_keeps_parents(execution, inserter->subject, &part->tally, error);
 }
 
 /* Deletes run children first, and writes parents first. */

@@ -1,4 +1,5 @@
 /* Whether a load may be committed, and what the log says of it. */
+#include "km/load/checks.h"
 #include "run/load/execution.h"
 
 #include <inttypes.h>
@@ -102,6 +103,35 @@ bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *t
          is_empty || flow_rows(tally) == 0 ? "the flow is empty" : "every row of the flow was rejected");
     return error_hint(error, "if that is intended, %s",
                       target_is_of_copy(target) ? "add --allow-empty" : "set `allow_empty: true` on the target");
+}
+
+bool count_orphans(Execution *execution, const Subject *subject, int64_t *count, GError **error)
+{
+    *count = 0;
+    EACH(const Check, check, subject->checks) {
+        if (!check_guards_deletes(subject, check))
+            continue;
+        Connection *connection = step_connection(execution->step, subject->schema->server, error);
+        const char *sql = check_count_orphans(subject, check);
+        const GPtrArray *rows = connection ? connection_rows(connection, execution->arena, sql, error) : NULL;
+        if (!rows)
+            return false;
+        EACH(const char *, row, rows)
+            *count += g_ascii_strtoll(row[0], NULL, 10);
+    }
+    return true;
+}
+
+bool tally_keeps_parents(Execution *execution, const Subject *subject, const Tally *tally, GError **error)
+{
+    int64_t orphans = 0;
+    if (tally->counts.deleted > 0 && !count_orphans(execution, subject, &orphans, error))
+        return false;
+    if (orphans <= tally->orphans)
+        return true;
+    fail(error, "%s: delete_missing would delete the parent of a row that stays; nothing was changed%s",
+         target_label(execution->arena, subject->target), examples_text(execution->arena, tally->examples));
+    return error_hint(error, "keep the parent in the flow, or mend the rejected or out-of-scope rows that refer to it");
 }
 
 void tally_reconcile(Execution *execution, const Target *target, Tally *tally)
