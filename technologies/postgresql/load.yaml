@@ -15,8 +15,15 @@ load:
     # Where no index serves a join, one estimate that is too low would make it quadratic.
     prefer_hashing: set local enable_nestloop = off
     # Walking two indexes is cheaper than the planner thinks, beside hashing whole rows.
-    prefer_indexes: set local enable_hashjoin = off
-    prefer_nothing: set local enable_hashjoin to default
+    # Each process of such a join walks the whole inner index, so more than two gain little.
+    prefer_indexes: >-
+      set local enable_hashjoin = off; set local parallel_setup_cost = 0; set local parallel_tuple_cost = 0;
+      set local max_parallel_workers_per_gather = 1
+    # The few changed rows are then looked up or hashed, which walks no whole index.
+    prefer_lookups: set local enable_mergejoin = off; set local enable_hashjoin to default
+    prefer_nothing: >-
+      set local enable_hashjoin to default; set local enable_mergejoin to default; set local parallel_setup_cost to default;
+      set local parallel_tuple_cost to default; set local max_parallel_workers_per_gather to default
     # Compiling a statement that runs once seldom pays, and hash tables should stay in memory.
     tune: >-
       select set_config('jit', 'off', true), set_config('work_mem',

@@ -1,6 +1,7 @@
 /* Runs what a session was asked for, side by side where nothing waits. */
 #include "drivers/live_catalog.h"
 #include "flow/order.h"
+#include "flow/outline.h"
 #include "run/runnable.h"
 #include "run/session/state.h"
 
@@ -8,7 +9,7 @@
 
 enum { LEAST_DEFAULT_JOBS = 2, MOST_DEFAULT_JOBS = 8, MANY_JOBS = 4 };
 
-/* Jobs that are quicker than this only get in each other's way when they run side by side. */
+/* On a database file, jobs that are quicker than this only get in each other's way when they run side by side. */
 enum { QUICK_JOB_MICROSECONDS = 5000 };
 
 typedef struct Work {
@@ -16,6 +17,7 @@ typedef struct Work {
     int visit;
     GPtrArray *followers; /* of Work: those that wait for it */
     guint waits_for;
+    bool in_process;        /* it loads a file, and no server */
     const char *blocked_by; /* the step whose failure it is downstream of */
     GError *failure;
 } Work;
@@ -136,7 +138,7 @@ static void *take_works(void *data)
         }
         Work *work = g_queue_pop_head(&schedule->ready);
         schedule->running++;
-        schedule->next_start = g_get_monotonic_time() + QUICK_JOB_MICROSECONDS;
+        schedule->next_start = work->in_process ? g_get_monotonic_time() + QUICK_JOB_MICROSECONDS : 0;
         g_mutex_unlock(&schedule->lock);
         carry_out(schedule->session, work);
         g_mutex_lock(&schedule->lock);
@@ -153,13 +155,26 @@ static void *take_works(void *data)
     return NULL;
 }
 
+static bool loads_in_process(Arena *arena, Session *session, const Document *document)
+{
+    const Outline *outline = document->kind == DOCUMENT_MAPPING ? outline_of(arena, session->project, document) : NULL;
+    EACH(const DatastoreName, name, outline ? outline->loads : NULL) {
+        const Schema *schema = project_schema(session->project, session->record.context, name->logical, NOWHERE, NULL);
+        if (!schema || !schema->server->path)
+            return false;
+    }
+    return outline != NULL;
+}
+
 static void schedule_run(Schedule *schedule, Session *session, GError **error)
 {
     schedule->session = session;
     schedule->left = schedule->works->len;
-    EACH(Work, work, schedule->works)
+    EACH(Work, work, schedule->works) {
+        work->in_process = loads_in_process(schedule->arena, session, work->document);
         if (!work->waits_for)
             g_queue_push_tail(&schedule->ready, work);
+    }
     g_mutex_init(&schedule->lock);
     g_cond_init(&schedule->changed);
     guint jobs = session->runtime->options->jobs;
