@@ -46,6 +46,13 @@ tasks:
     when: RECYCLE_ERRORS
     into: recycled
 
+  - name: Spell keys as the target does
+    when: STAGED and RESPELLS_KEY
+    sql: |
+      update <%=odiRef.getTable("FLOW_NAME")%> as S
+      set <%=odiRef.getColList("[SET(S)] = [STORED(S)]", ", ", "UK and FLOW")%>
+      where <%=odiRef.getColList("S.[COL_NAME] <> [STORED(S)]", " or ", "UK and FLOW")%>
+
   - name: Analyze flow table
     when: [STAGED and HAS_RULES, STAGED and KEYED]
     sql: <%=odiRef.getStatement("analyze", "FLOW_NAME")%>

@@ -54,12 +54,13 @@ read_types:
   "float *": {type: real, native: local}
   "double *": {type: double, native: local}
   # These hold fewer values than the portable type does, or change some.
-  char: {type: varchar, native: local, read: none}
+  char: {type: varchar, native: local, read: none, write: "rtrim({0})"}
   tinytext: &short_text {type: text, native: local, read: none}
   text: *short_text
   mediumtext: *short_text
   longtext: text
   # The driver's word for text that is not stored as UTF-8.
+  char recoded: {type: varchar, native: local, read: "CONVERT({0} USING utf8mb4)", write: "rtrim({0})"}
   "*char recoded": {type: varchar, native: local, read: "CONVERT({0} USING utf8mb4)"}
   "*text recoded": {type: text, native: local, read: "CONVERT({0} USING utf8mb4)"}
   binary: &short_blob {type: blob, native: local}

@@ -14,8 +14,8 @@ read_types:
   bytea: blob
   time without time zone: time
   timestamp without time zone: timestamp
-  character: {type: varchar, native: shared, write: none}
-  bpchar: {type: text, native: shared, write: none}
+  character: {type: varchar, native: shared, write: "rtrim({0})"}
+  bpchar: {type: text, native: shared, write: "rtrim({0})"}
   jsonb: {type: json, native: shared}
   money: {type: "decimal(19,2)", native: shared}
   oid: {type: bigint, native: shared}

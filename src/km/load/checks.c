@@ -130,7 +130,7 @@ static bool keeps_apart(const GPtrArray *fields, const Column *from)
 
 static bool query_proves_key(const Subject *subject, const GPtrArray *fields)
 {
-    EACH(const GPtrArray, key, subject->query->keys) {
+    EACH(const GPtrArray, key, key_is_respelled(subject) ? NULL : subject->query->keys) {
         bool covered = true;
         EACH(const Column, column, key)
             covered = covered && keeps_apart(fields, column);

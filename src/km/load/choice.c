@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "km/load/checks.h"
+#include "km/load/fragments.h"
 #include "km/load/history.h"
 
 #define FLOW_MODULE "IKM SQL Flow"
@@ -210,8 +211,8 @@ static bool needs_flow_table(const Choice *choice, const Recipe *recipe, const L
     const Subject *subject = recipe->subject;
     const Target *target = choice->target;
     bool appends = names_find(recipe->rendering.module->integrations, INTEGRATIONS[INTEGRATION_APPEND]) >= 0;
-    if (choice->setting->keep || subject->recycles || (target->delete_missing && !appends) ||
-        (load->reads_itself && subject->empties && !subject->mirror_table))
+    if (choice->setting->keep || subject->recycles || key_is_respelled(subject) ||
+        (target->delete_missing && !appends) || (load->reads_itself && subject->empties && !subject->mirror_table))
         return true;
     if (!is_all_built_in(recipe->rendering.module) || !is_all_built_in(choice->checker))
         return subject->checks_rules || subject->checks->len > 0 || !appends;

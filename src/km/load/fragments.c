@@ -60,6 +60,15 @@ const char *fragment_written(const Subject *subject, const Field *field, const c
     return sql_write_column(subject->arena, subject->dialect, fragment_value(subject, field, alias), field->column);
 }
 
+bool key_is_respelled(const Subject *subject)
+{
+    EACH(const Field, field, subject->query && subject->dialect ? subject->held : NULL)
+        if (field->in_update_key && field->column->native && field->column->type.kind == TYPE_TEXT &&
+            !g_str_equal(fragment_written(subject, field, "S"), fragment_value(subject, field, "S")))
+            return true;
+    return false;
+}
+
 const char *fragment_same(const Subject *subject, const Field *field, const char *a, const char *b)
 {
     bool nullable = !field->column->not_null && !(field->from && field->from->not_null);

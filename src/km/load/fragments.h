@@ -13,6 +13,8 @@ const char *fragment_value(const Subject *subject, const Field *field, const cha
 const char *fragment_written(const Subject *subject, const Field *field, const char *alias);
 /* The value as the target would give it back: jsonb orders its keys, an array drops its spaces. */
 const char *fragment_as_stored(const Subject *subject, const Field *field, const char *alias);
+/* Whether the target may spell the flow's update key in another way, as CHAR(n) does by dropping trailing spaces. */
+bool key_is_respelled(const Subject *subject);
 /* True where the field equals the parent's `column`. */
 const char *fragment_refers(const Subject *subject, const Field *field, const char *alias, const Column *column,
                             const char *parent_alias);

@@ -265,6 +265,8 @@ static const char *of_rows(const Subject *subject, const Field *field, const cha
         return loose;
     if (g_str_equal(name, "GROUPED"))
         return sql_groupable(arena, subject->dialect, fragment_value(subject, field, a), field->column->type);
+    if (g_str_equal(name, "STORED"))
+        return fragment_as_stored(subject, field, a);
     if (g_str_equal(name, "COMPARED"))
         return sql_groupable(arena, subject->dialect, fragment_as_stored(subject, field, a), field->column->type);
     if (g_str_equal(name, "SET"))

@@ -2,19 +2,42 @@
 
 #include "base/names.h"
 #include "km/load/checks.h"
+#include "km/load/fragments.h"
 #include "km/load/methods.h"
 #include "km/load/selector.h"
 #include "sql/joined_dml.h"
 
 #include <string.h>
 
-static const char *const FACTS[] = {"CROSSES",           "STAGED",         "EMPTIES",        "SCOPED",
-                                    "DELETE_MISSING",    "KEYED",          "UNIQUE_TARGET",  "UPDATES",
-                                    "KEEPS_PREVIOUS",    "DATED",          "BACKDATES",      "HAS_RULES",
-                                    "TRANSACTIONAL_DDL", "CAN_TRUNCATE",   "MIRRORED",       "READS_FILE",
-                                    "REWRITES_FILE",     "STATIC",         "DELETE_ERRORS",  "FOUND",
-                                    "WITHIN_FLOW",       "AGAINST_TARGET", "SELF_REFERENCE", "KEEPS_STORED",
-                                    "CAREFUL",           "LARGE_FLOW",     "CHANGES_ONLY",   NULL};
+static const char *const FACTS[] = {"CROSSES",
+                                    "STAGED",
+                                    "EMPTIES",
+                                    "SCOPED",
+                                    "DELETE_MISSING",
+                                    "KEYED",
+                                    "UNIQUE_TARGET",
+                                    "UPDATES",
+                                    "KEEPS_PREVIOUS",
+                                    "DATED",
+                                    "BACKDATES",
+                                    "HAS_RULES",
+                                    "TRANSACTIONAL_DDL",
+                                    "CAN_TRUNCATE",
+                                    "MIRRORED",
+                                    "READS_FILE",
+                                    "REWRITES_FILE",
+                                    "STATIC",
+                                    "DELETE_ERRORS",
+                                    "FOUND",
+                                    "WITHIN_FLOW",
+                                    "AGAINST_TARGET",
+                                    "SELF_REFERENCE",
+                                    "KEEPS_STORED",
+                                    "RESPELLS_KEY",
+                                    "CAREFUL",
+                                    "LARGE_FLOW",
+                                    "CHANGES_ONLY",
+                                    NULL};
 static const char *const DESTINATIONS[] = {"target", "flow", "recycled", "mirror", "errors", NULL};
 
 #define BROKEN_RULES "broken"
@@ -121,6 +144,7 @@ static void state_target_facts(Recipe *recipe)
     recipe_set(recipe, "SCOPED", target->scope != NULL);
     recipe_set(recipe, "DELETE_MISSING", target->delete_missing);
     recipe_set(recipe, "KEYED", keyed);
+    recipe_set(recipe, "RESPELLS_KEY", key_is_respelled(subject));
     recipe_set(recipe, "UNIQUE_TARGET", keyed && subject_key_is_enforced(subject));
     recipe_set(recipe, "UPDATES",
                keyed && !subject->never_updates &&
