@@ -44,11 +44,6 @@ tasks:
     when: LARGE_FLOW and UNIQUE_TARGET and not STAGED and not HAS_RULES
     sql: <%=odiRef.getStatement("prefer_indexes")%>
 
-  - name: Prefer the index of the target
-    after: Find new and changed rows
-    when: LARGE_FLOW and UNIQUE_TARGET and not STAGED and not HAS_RULES
-    sql: <%=odiRef.getStatement("prefer_lookups")%>
-
   - name: Leave joins to the planner again
     after: Insert new rows
     when: LARGE_FLOW and UNIQUE_TARGET and not STAGED and not HAS_RULES

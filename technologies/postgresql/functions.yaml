@@ -54,6 +54,10 @@ functions:
     CASE WHEN {0} ~ {2} THEN CAST(to_timestamp(btrim({0}), {1}) AS {type})
     WHEN CAST('weir: "' || {0} || '" is not a date of the form ' || {1} AS INTEGER) = 0 THEN NULL END
 
+  # A numeric keeps its scale through a sum, and needs no cast.
+  sum: {decimal: "sum({distinct}{0})", any: "CAST(sum({distinct}{0}){over} AS {type})"}
+  sum filtered: {decimal: "sum({0}) FILTER (WHERE {1})", any: "CAST(sum({0}) FILTER (WHERE {1}) AS {type})"}
+  count filtered: count({0}) FILTER (WHERE {1})
   min:
     text: min({0} COLLATE "C"){over} COLLATE "default"
     boolean: bool_and({0})

@@ -19,10 +19,8 @@ load:
     prefer_indexes: >-
       set local enable_hashjoin = off; set local parallel_setup_cost = 0; set local parallel_tuple_cost = 0;
       set local max_parallel_workers_per_gather = 1
-    # The few changed rows are then looked up or hashed, which walks no whole index.
-    prefer_lookups: set local enable_mergejoin = off; set local enable_hashjoin to default
     prefer_nothing: >-
-      set local enable_hashjoin to default; set local enable_mergejoin to default; set local parallel_setup_cost to default;
+      set local enable_hashjoin to default; set local parallel_setup_cost to default;
       set local parallel_tuple_cost to default; set local max_parallel_workers_per_gather to default
     # Compiling a statement that runs once seldom pays, and hash tables should stay in memory.
     tune: >-

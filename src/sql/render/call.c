@@ -209,8 +209,34 @@ static ExprUse argument_use(const Expr *call, guint index)
     return tests || combines ? AS_CONDITION : AS_VALUE;
 }
 
+/* An aggregate of CASE WHEN c THEN v END, under the rule "NAME filtered", gets v and c. NULL where that does not apply.
+ */
+static const char *render_filtered(Renderer *renderer, const Expr *expr)
+{
+    const Function *function = expr->detail;
+    if (!function || function->role != ROLE_AGGREGATE || expr->distinct || list_length(expr->args) != 1)
+        return NULL;
+    const Expr *choice = expr_arg(expr, 0);
+    if (choice->kind != EXPR_CALL || !g_str_equal(choice->name, "case") || choice->args->len != 3 ||
+        expr_arg(choice, 2)->kind != EXPR_LITERAL || expr_arg(choice, 2)->text)
+        return NULL;
+    const Dialect *dialect = renderer->dialect;
+    const Node *rules = dialect_node(dialect, arena_printf(renderer->arena, "functions.%s filtered", function->name));
+    const char *rule = rules ? rule_text(rule_choose(dialect, rules, expr->type)) : NULL;
+    if (!rule)
+        return NULL;
+    Operand operands[] = {{render_expression(renderer, expr_arg(choice, 1), AS_VALUE), choice->type},
+                          {render_expression(renderer, expr_arg(choice, 0), AS_CONDITION), TYPE_OF(TYPE_BOOLEAN)}};
+    Blanks blanks = {
+        .arena = renderer->arena, .dialect = dialect, .type = expr->type, .operands = operands, .count = 2};
+    return renderer->obstacle ? NULL : rule_fill(&blanks, rule);
+}
+
 const char *render_call(Renderer *renderer, const Expr *expr, const char *over)
 {
+    const char *filtered = over ? NULL : render_filtered(renderer, expr);
+    if (filtered)
+        return filtered;
     Operand *operands = arena_alloc(renderer->arena, (list_length(expr->args) + 1) * sizeof(Operand));
     Blanks blanks = {.arena = renderer->arena,
                      .dialect = renderer->dialect,
