@@ -20,7 +20,6 @@ static const struct {
     int since;
     const char *only_if;
 } TUNING[] = {
-    {"work_mem", "256MB", 0, "pg_size_bytes(current_setting('work_mem')) < 268435456::int8"},
     {"temp_buffers", "256MB", 0, "pg_size_bytes(current_setting('temp_buffers')) < 268435456::int8"},
     {"jit", "off", 110000, NULL},
     /* After a kill -9, the statement stops and lets go of its locks. Servers on Windows refuse the setting. */
