@@ -7,7 +7,6 @@ DIMENSIONS = {
     "clerks": "select distinct clerk, length(clerk) as grade from s",
     "days": "select distinct order_date, cast(extract(year from order_date) as integer) as year from s",
 }
-SOURCES = "".join(f"  {name}: {{source: dw.{name}}}\n" for name in ("s", *DIMENSIONS))
 STATUSES = ("NEW", "PAID", "SHIPPED", "RETURNED", "CANCELLED")
 
 # For each: the target's columns, the components up to one named `result`, and the query.
@@ -45,4 +44,6 @@ COMPONENTS = {
 
 def mapping(components: str) -> str:
     target = "  out: {target: dw.t, from: result, integration: append, on_new_column: ignore}\n"
-    return f"components:\n{SOURCES}{components}{target}"
+    used = [name for name in ("s", *DIMENSIONS) if f"{name}." in components]
+    sources = "".join(f"  {name}: {{source: dw.{name}}}\n" for name in used)
+    return f"components:\n{sources}{components}{target}"
