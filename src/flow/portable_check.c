@@ -1,5 +1,7 @@
 #include "flow/portable_check.h"
 
+#include "flow/inspect.h"
+
 typedef struct {
     Arena *arena;
     const Table *table;
@@ -51,14 +53,6 @@ static bool depends_on_server(const Expr *bound)
     return bound->kind == EXPR_NATIVE || expr_is_volatile(bound) || (column && (column->loose_text || column->native));
 }
 
-static bool any_node(const Expr *expr, bool (*test)(const Expr *node))
-{
-    EACH(const Expr, argument, expr->args)
-        if (any_node(argument, test))
-            return true;
-    return test(expr);
-}
-
 static bool no_variable(const Environment *environment G_GNUC_UNUSED, Arena *arena G_GNUC_UNUSED,
                         const char *name G_GNUC_UNUSED, VariableValue *value G_GNUC_UNUSED)
 {
@@ -92,8 +86,8 @@ const char *portable_check(Arena *arena, const Table *table, const char *sql)
     Environment nothing = {.variable = no_variable};
     const Expr *parsed = expr_parse(arena, text, NOWHERE, &nothing, NULL);
     const Expr *bound = parsed ? condition_bind(arena, table, parsed, &nothing, NULL) : NULL;
-    if (!bound || bound->type.kind != TYPE_BOOLEAN || any_node(parsed, is_unsure_call) ||
-        any_node(bound, depends_on_server))
+    if (!bound || bound->type.kind != TYPE_BOOLEAN || expr_find(parsed, is_unsure_call) ||
+        expr_find(bound, depends_on_server))
         return NULL;
     return without_outer_parentheses(arena, text);
 }

@@ -209,12 +209,6 @@ const GPtrArray *modules_all(Project *project, Problems *problems)
     return list_modules(project_library(project), problems);
 }
 
-const GPtrArray *modules_built_in(void)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    return list_modules(built_in_library(), NULL);
-}
-
 const Module *procedure_of(Project *project, const Document *document, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);

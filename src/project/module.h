@@ -71,8 +71,6 @@ typedef struct Module {
 const Module *module_find(Project *project, const char *name, Place place, GError **error);
 /* Every Module without mistakes, sorted by name. `problems`, which may be NULL, gets those of the others. */
 const GPtrArray *modules_all(Project *project, Problems *problems);
-/* The same for the built-in ones alone, which need no project. */
-const GPtrArray *modules_built_in(void);
 
 const Module *procedure_of(Project *project, const Document *document, GError **error);
 

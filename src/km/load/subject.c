@@ -220,11 +220,6 @@ const WorkTable *subject_reject_table(Subject *subject)
     return named_once(subject, &subject->reject_table, "R$_");
 }
 
-const char *subject_checked_table(Subject *subject)
-{
-    return subject->query ? subject_flow_table(subject)->sql : subject->table;
-}
-
 Field *subject_field(const Subject *subject, const char *name)
 {
     int index = columns_index(subject->target ? subject->target->table->columns : subject->stage->columns, name);

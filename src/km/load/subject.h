@@ -115,8 +115,6 @@ Query *query_of_table(Arena *arena, const Schema *schema, const Table *table, co
 const WorkTable *subject_flow_table(Subject *subject);
 const WorkTable *subject_change_table(Subject *subject);
 const WorkTable *subject_reject_table(Subject *subject);
-/* The SQL name of the table that a check module reads. */
-const char *subject_checked_table(Subject *subject);
 
 /* FLAG_COLUMN, unless the target has a column of that name. */
 const char *subject_flag_column(const Subject *subject);
