@@ -29,25 +29,23 @@ struct Dispatcher {
     bool has_news, draining;
     int changes;
     GHashTable *taken; /* the sessions that a worker has */
-    json_t *secrets;   /* from a ticket's `vault` to its secret assignments */
+    int lent; /* how many of them have a child on another agent, and so lend their place to children from there */
+    json_t *secrets; /* from a ticket's `vault` to its secret assignments */
     GArray *progress;
     Totals totals;
 };
 
 typedef struct {
+    Dispatcher *dispatcher;
     Arena *arena;
     Waiting waiting;
     const json_t *ticket;
+    int children_elsewhere;
 } Job;
 
 static GMutexLocker *lock(Dispatcher *dispatcher)
 {
     return g_mutex_locker_new(&dispatcher->lock);
-}
-
-static const char *assigned_name(Arena *arena, const char *assignment)
-{
-    return arena_strndup(arena, assignment, strcspn(assignment, "="));
 }
 
 /* Adds the variables to the ticket, which it takes. */
@@ -59,7 +57,7 @@ static void seal(Dispatcher *dispatcher, Arena *arena, json_t *ticket, const GPt
         g_autofree char *vault = g_uuid_string_random();
         GPtrArray *names = arena_list(arena);
         EACH(const char, assignment, secret)
-            list_add(names, assigned_name(arena, assignment));
+            list_add(names, assignment_name(arena, assignment));
         json_object_set_new(ticket, "secrets", texts_to_json(names));
         json_object_set_new(ticket, "vault", json_string(vault));
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
@@ -112,7 +110,7 @@ static bool prepare_again(Dispatcher *dispatcher, Arena *arena, Project *project
     const json_t *ticket = ticket_in(arena, unused);
     GPtrArray *given = arena_list(arena);
     EACH(const char, assignment, variables)
-        list_add(given, assigned_name(arena, assignment));
+        list_add(given, assignment_name(arena, assignment));
     EACH(const char, name, texts_from_json(arena, json_object_get(ticket, "secrets")))
         if (names_find(given, name) < 0)
             return fail_at(error, NOWHERE, "%s is secret, so its value was not kept: give it again", name);
@@ -134,7 +132,7 @@ bool dispatcher_prepare_restart(Dispatcher *dispatcher, Arena *arena, Project *p
     EACH(const char, assignment, variables) {
         /* Only its scenario knows which of a scenario's are secret. */
         const Variable *variable =
-            session->version ? NULL : variable_find(project, assigned_name(arena, assignment), NOWHERE, error);
+            session->version ? NULL : variable_find(project, assignment_name(arena, assignment), NOWHERE, error);
         if (!variable && !session->version)
             return false;
         list_add(!variable || variable->secret ? secret : open, assignment);
@@ -152,9 +150,20 @@ static void forget_progress(Dispatcher *dispatcher, const SessionEvent *event)
     }
 }
 
+static void count_child_elsewhere(Job *job, int change)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(job->dispatcher);
+    job->dispatcher->lent -= job->children_elsewhere > 0;
+    job->children_elsewhere += change;
+    job->dispatcher->lent += job->children_elsewhere > 0;
+}
+
 static void observe(void *data, const SessionEvent *event)
 {
-    Dispatcher *dispatcher = data;
+    Job *job = data;
+    Dispatcher *dispatcher = job->dispatcher;
+    if (event->elsewhere)
+        count_child_elsewhere(job, (event->kind == EVENT_BEGAN) - (event->kind == EVENT_ENDED));
     if (event->kind != EVENT_PROGRESS && event->kind != EVENT_ENDED)
         return;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
@@ -189,8 +198,9 @@ static const GPtrArray *with_secrets(Dispatcher *dispatcher, Arena *arena, const
     return all;
 }
 
-static void run_job(Dispatcher *dispatcher, const Job *job, Summary *summary, GError **error)
+static void run_job(Job *job, Summary *summary, GError **error)
 {
+    Dispatcher *dispatcher = job->dispatcher;
     const Agent *agent = dispatcher->agent;
     g_autoptr(Edition) edition = editions_current(agent->editions, error);
     if (!edition)
@@ -203,7 +213,7 @@ static void run_job(Dispatcher *dispatcher, const Job *job, Summary *summary, GE
     options->repository = agent->repository;
     options->cancel = dispatcher->cancel;
     options->observe = observe;
-    options->observer = dispatcher;
+    options->observer = job;
     options->queued = job->waiting.session;
     options->agent = agent->name;
     if (job->waiting.runs)
@@ -221,13 +231,13 @@ static void add_to_totals(Totals *totals, const Summary *summary)
     counts_add(&totals->counts, &summary->counts);
 }
 
-static void work(void *data, void *owner)
+static void work(void *data, void *unused G_GNUC_UNUSED)
 {
-    Dispatcher *dispatcher = owner;
-    const Job *job = data;
+    Job *job = data;
+    Dispatcher *dispatcher = job->dispatcher;
     Summary summary = {.status = STATUS_ERROR};
     g_autoptr(GError) error = NULL;
-    run_job(dispatcher, job, &summary, &error);
+    run_job(job, &summary, &error);
     bool was_ours = summary.session;
     /* A repository that takes no writes would offer the same session again at once. */
     if (!was_ours && !repository_waiting_fail(dispatcher->agent->repository, &job->waiting, error->message, &was_ours))
@@ -236,10 +246,10 @@ static void work(void *data, void *owner)
         agent_log("session %" PRId64 ": %s%s%s", job->waiting.session, status_name(summary.status), error ? ": " : "",
                   error ? error->message : "");
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
-    if (was_ours)
+    if (was_ours) {
         add_to_totals(&dispatcher->totals, &summary);
-    if (was_ours)
         json_object_del(dispatcher->secrets, member_text(job->ticket, "vault"));
+    }
     g_hash_table_remove(dispatcher->taken, &job->waiting.session);
     arena_free(job->arena);
     dispatcher->changes++;
@@ -248,26 +258,28 @@ static void work(void *data, void *owner)
     g_cond_broadcast(&dispatcher->changed);
 }
 
-static bool has_room(const Dispatcher *dispatcher)
+/* Without the places that are lent, two agents that are full of parents would wait for each other's children. */
+static bool has_room(const Dispatcher *dispatcher, QueuePart part)
 {
-    return !dispatcher->draining && (int)g_hash_table_size(dispatcher->taken) < dispatcher->agent->options.max_sessions;
+    int taken = (int)g_hash_table_size(dispatcher->taken) - (part == QUEUE_CHILDREN ? dispatcher->lent : 0);
+    return !dispatcher->draining && taken < dispatcher->agent->options.max_sessions;
 }
 
 /* With the lock held, which it leaves while it asks the repository. */
-static void take_waiting(Dispatcher *dispatcher)
+static void take_waiting(Dispatcher *dispatcher, QueuePart part)
 {
     const Agent *agent = dispatcher->agent;
     g_autoptr(Arena) arena = arena_new();
     g_mutex_unlock(&dispatcher->lock);
-    const GPtrArray *list =
-        repository_waiting(agent->repository, arena, !agent->options.personal, agent->options.max_sessions, NULL);
+    const GPtrArray *list = repository_waiting(agent->repository, arena, part, agent->options.max_sessions, NULL);
     g_mutex_lock(&dispatcher->lock);
     EACH(const Waiting, waiting, list) {
-        if (!has_room(dispatcher) || g_hash_table_contains(dispatcher->taken, &waiting->session))
+        if (!has_room(dispatcher, part) || g_hash_table_contains(dispatcher->taken, &waiting->session))
             continue;
         Arena *own = arena_new();
         Job *job = ARENA_NEW(own, Job);
-        *job = (Job){own, {waiting->session, waiting->runs, NULL}, ticket_in(own, waiting->ticket)};
+        *job =
+            (Job){dispatcher, own, {waiting->session, waiting->runs, NULL}, .ticket = ticket_in(own, waiting->ticket)};
         g_hash_table_add(dispatcher->taken, &job->waiting.session);
         g_thread_pool_push(dispatcher->workers, job, NULL);
     }
@@ -279,8 +291,10 @@ static void *dispatch(void *data)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
     while (!dispatcher->draining) {
         dispatcher->has_news = false;
-        if (has_room(dispatcher))
-            take_waiting(dispatcher);
+        if (has_room(dispatcher, QUEUE_ALL))
+            take_waiting(dispatcher, dispatcher->agent->options.personal ? QUEUE_PINNED : QUEUE_ALL);
+        else if (has_room(dispatcher, QUEUE_CHILDREN))
+            take_waiting(dispatcher, QUEUE_CHILDREN);
         if (!dispatcher->has_news && !dispatcher->draining)
             g_cond_wait_until(&dispatcher->woken, &dispatcher->lock,
                               g_get_monotonic_time() + LOOK_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
@@ -304,7 +318,7 @@ Dispatcher *dispatcher_new(Agent *agent)
 
 void dispatcher_start(Dispatcher *dispatcher)
 {
-    dispatcher->workers = g_thread_pool_new(work, dispatcher, -1, FALSE, NULL);
+    dispatcher->workers = g_thread_pool_new(work, NULL, -1, FALSE, NULL);
     dispatcher->thread = g_thread_new("dispatcher", dispatch, dispatcher);
 }
 

@@ -65,14 +65,15 @@ const char *repository_unused_ticket(Repository *repository, Arena *arena, int64
     return rows->len ? cell_text(&(Cells){rows->pdata[0]}) : NULL;
 }
 
-GPtrArray *repository_waiting(Repository *repository, Arena *arena, bool shared, int limit, GError **error)
+GPtrArray *repository_waiting(Repository *repository, Arena *arena, QueuePart part, int limit, GError **error)
 {
     database_begin(repository, TO_READ);
-    GPtrArray *list = database_rows(repository, arena,
-                                    "select id, runs, ticket from sessions where status = 'queued' and due <= $1"
-                                    " and (pin = $2 or pin = $3) order by id limit $4",
-                                    "llli", g_get_real_time(), repository->pin ? repository->pin : -1,
-                                    (int64_t)(shared ? 0 : -1), limit);
+    GPtrArray *list =
+        database_rows(repository, arena,
+                      "select id, runs, ticket from sessions where status = 'queued' and due <= $1"
+                      " and (pin = $2 or pin = $3) and ($4 = 0 or call_key is not null) order by id limit $5",
+                      "lllii", g_get_real_time(), repository->pin ? repository->pin : -1,
+                      (int64_t)(part == QUEUE_ALL ? 0 : -1), part == QUEUE_CHILDREN, limit);
     EACH(const char *const, row, list) {
         Cells cells = row;
         Waiting *waiting = list->pdata[row_index] = ARENA_NEW(arena, Waiting);

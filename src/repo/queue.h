@@ -30,8 +30,14 @@ typedef struct {
     const char *ticket;
 } Waiting;
 
-/* The first that are due, as a list of Waiting: those pinned to this process and, with `shared`, those of anyone. */
-GPtrArray *repository_waiting(Repository *repository, Arena *arena, bool shared, int limit, GError **error);
+typedef enum {
+    QUEUE_ALL,      /* but those that are pinned to another process */
+    QUEUE_PINNED,   /* to this one */
+    QUEUE_CHILDREN, /* pinned and with a key, which is how a parent on another agent orders its child */
+} QueuePart;
+
+/* The first that are due, as a list of Waiting. */
+GPtrArray *repository_waiting(Repository *repository, Arena *arena, QueuePart part, int limit, GError **error);
 /* Ends one that could not start. *failed is false if it is no longer waiting, as when another agent has taken it. */
 bool repository_waiting_fail(Repository *repository, const Waiting *waiting, const char *message, bool *failed);
 bool repository_count_active(Repository *repository, int64_t *queued, int64_t *running, GError **error);

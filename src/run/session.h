@@ -18,6 +18,7 @@ typedef struct {
     int64_t session;
     int step; /* its number */
     const char *name;
+    bool elsewhere;      /* the step only follows a child on another agent */
     int depth;           /* how many packages and parent sessions it is inside */
     const char *message; /* a warning, a failure, why it was skipped, or what a step without rows did; may be NULL */
     int64_t rows;        /* progress: so far, */

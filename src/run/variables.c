@@ -45,6 +45,21 @@ const Variable *variable_find(const Project *project, const char *name, Place pl
     return NULL;
 }
 
+const char *assignment_name(Arena *arena, const char *assignment)
+{
+    return arena_own(arena, g_utf8_make_valid(assignment, (gssize)strcspn(assignment, "=")), g_free);
+}
+
+const char *assignment_value(const char *assignment, GError **error)
+{
+    const char *equals = strchr(assignment, '=');
+    if (equals)
+        return equals + 1;
+    fail_at(error, NOWHERE, "%s gives no value", assignment);
+    error_hint(error, "write NAME=VALUE");
+    return NULL;
+}
+
 const char *variable_default(Arena *arena, const Variable *variable, const char *context)
 {
     const Node *own = node_get(variable->contexts, context);
@@ -150,15 +165,12 @@ void variables_restore(Variables *variables, const GPtrArray *stored)
 
 bool variables_give(Variables *variables, const GPtrArray *assignments, GError **error)
 {
+    g_autoptr(Arena) arena = arena_new();
     EACH(const char, assignment, assignments) {
-        const char *equals = strchr(assignment, '=');
-        if (!equals) {
-            fail_at(error, NOWHERE, "%s gives no value", assignment);
-            return error_hint(error, "write NAME=VALUE");
-        }
-        g_autofree char *name = g_utf8_make_valid(assignment, equals - assignment);
-        const Variable *variable = variable_find(variables->project, name, NOWHERE, error);
-        if (!variable || !set_value(variables, variable, equals + 1, VALUE_GIVEN, error))
+        const char *value = assignment_value(assignment, error);
+        const Variable *variable =
+            value ? variable_find(variables->project, assignment_name(arena, assignment), NOWHERE, error) : NULL;
+        if (!variable || !set_value(variables, variable, value, VALUE_GIVEN, error))
             return false;
     }
     return true;

@@ -5,6 +5,7 @@ import re
 import signal
 import sqlite3
 import subprocess
+from datetime import datetime
 
 import jsonschema
 import pytest
@@ -319,6 +320,25 @@ def test_a_child_for_its_parents_own_agent_needs_no_place(project):
     with Agent(project, "--max-sessions", 1) as agent:
         name_agent(project, agent)
         assert [child["inserted"] for child in agent.run("p")["children"]] == [2]
+
+
+def test_parents_lend_their_places_to_the_children_of_another_agent(new_project):
+    here, there = new_project(), new_project()
+    for project in (here, there):
+        project.write("packages/nap.yaml", {"steps": {"nap": {"tool": "OdiSleep -DELAY=1"}}})
+        project.write("packages/p.yaml", {"steps": {
+            "wait": {"tool": "OdiFileWait -DIR=. -PATTERN=go -TIMEOUT=0 -POLLINT=10"},
+            "start": {"tool": "OdiStartScen -SCEN_NAME=nap -AGENT_CODE=far"}}})
+    with Agent(here, "--max-sessions", 1) as a, Agent(there, "--max-sessions", 1) as b:
+        name_agent(here, b)
+        name_agent(there, a)
+        parents = [(agent, agent.start("p")) for agent in (a, b) for _ in range(2)]
+        until(lambda: a.sessions("status=running") and b.sessions("status=running"))
+        here.write("go", "")
+        there.write("go", "")
+        assert [agent.wait(session)["status"] for agent, session in parents] == ["done"] * 4
+        first, second = sorted(a.sessions("name=p"), key=lambda session: session["session"])
+        assert datetime.fromisoformat(first["ended"]) <= datetime.fromisoformat(second["began"])
 
 
 def test_a_stop_reaches_the_child_on_another_agent(project, new_project):

@@ -1,7 +1,8 @@
 #include "run/remote/remote.h"
 
+#include "base/sleep.h"
 #include "run/remote/client.h"
-#include "tools/tool.h"
+#include "run/variables.h"
 
 #include <inttypes.h>
 
@@ -136,13 +137,10 @@ static json_t *variables_json(Arena *arena, const GPtrArray *assignments, GError
 {
     g_autoptr(json_t) variables = json_object();
     EACH(const char, assignment, assignments) {
-        const char *equals = strchr(assignment, '=');
-        if (!equals) {
-            fail_at(error, NOWHERE, "%s gives no value", assignment);
-            error_hint(error, "write NAME=VALUE");
+        const char *value = assignment_value(assignment, error);
+        if (!value)
             return NULL;
-        }
-        json_object_set_new(variables, arena_strndup(arena, assignment, equals - assignment), text_to_json(equals + 1));
+        json_object_set_new(variables, assignment_name(arena, assignment), text_to_json(value));
     }
     return g_steal_pointer(&variables);
 }

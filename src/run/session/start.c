@@ -74,7 +74,7 @@ bool session_check(const SessionOptions *options, const GPtrArray *names, GPtrAr
         !variables_give(variables, options->variables, error))
         return false;
     EACH(const char, assignment, options->variables) {
-        const char *name = arena_strndup(arena, assignment, strcspn(assignment, "="));
+        const char *name = assignment_name(arena, assignment);
         list_add(variable_find(project, name, NOWHERE, NULL)->secret ? secret : open, assignment);
     }
     return true;

@@ -71,6 +71,7 @@ void step_announce(Step *step, EventKind kind, const char *message)
 {
     SessionEvent event = event_of(step, kind);
     event.message = message;
+    event.elsewhere = step->session->elsewhere != NULL;
     runtime_announce(step->session->runtime, &event);
 }
 
