@@ -1,14 +1,14 @@
 #include "base/secrets.h"
 
-#include "base/arena.h"
+#include "base/names.h"
 
 #include <string.h>
 
 #define STARS "***"
-#define SECRET_ENDINGS "(password|passwd|pwd|secret)"
 
 static GMutex lock;
-static GPtrArray *secrets; /* the longest first, so that one which holds another is masked whole */
+static GPtrArray *secrets;  /* the longest first, so that one which holds another is masked whole */
+static GPtrArray *declared; /* names */
 
 static int longer_first(const void *a, const void *b)
 {
@@ -41,53 +41,99 @@ void secret_remember(const char *secret)
     }
 }
 
-/* scheme://user:PASSWORD@host, where people leave @ and / unescaped in the password. */
-static void mask_url_passwords(GString *text)
+static bool ends_with(const char *name, const char *ending)
 {
-    for (const char *start = strstr(text->str, "://"); start; start = strstr(start, "://")) {
-        start += strlen("://");
-        const char *colon = start + strcspn(start, ":/ \t\n");
-        const char *end = colon + strcspn(colon, " \t\n");
-        const char *at = *colon == ':' ? memrchr(colon, '@', end - colon) : NULL;
-        if (!at)
-            continue;
-        gssize from = colon + 1 - text->str;
-        g_string_erase(text, from, at - colon - 1);
-        g_string_insert(text, from, STARS);
-        start = text->str + from;
-    }
-}
-
-static void mask_matches(GString *text, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *masked = g_regex_replace_literal(regex, text->str, -1, 0, STARS, 0, NULL);
-    g_string_assign(text, masked);
-}
-
-static bool names_password(const char *text)
-{
-    static const char *const NAMES[] = {"-PASS=", "password=", "passwd=", "pwd=", "secret="};
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
-        if (strcasestr(text, NAMES[i]))
-            return true;
-    return false;
-}
-
-/* A tool's -PASS=..., a child's -FTP_PASSWORD=... and a URL's ?password=..., unless they only name an environment
- * variable. */
-static void mask_named_passwords(GString *text)
-{
-#define WRITTEN_OUT "=\\K(?!\\$\\{\\w+\\})"
-    if (!names_password(text->str))
-        return;
-    mask_matches(text, "(-PASS|(?<![^\\s\"])-[\\w.]*" SECRET_ENDINGS ")" WRITTEN_OUT ".+?(?=\"?( +\"?-\\w|$))");
-    mask_matches(text, "[?&;]\\w*" SECRET_ENDINGS WRITTEN_OUT "[^&;\\s\"']+");
+    return strlen(name) >= strlen(ending) && !g_ascii_strcasecmp(name + strlen(name) - strlen(ending), ending);
 }
 
 bool secret_by_name(const char *name)
 {
-    return g_regex_match_simple(SECRET_ENDINGS "$", name, G_REGEX_CASELESS, 0);
+    return ends_with(name, "password") || ends_with(name, "passwd") || ends_with(name, "pwd") ||
+           ends_with(name, "secret");
+}
+
+void secret_declare(const char *name)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!declared)
+        declared = g_ptr_array_new();
+    if (names_find(declared, name) < 0)
+        list_add(declared, g_strdup(name));
+}
+
+bool secret_is_named(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    return secret_by_name(name) || names_find(declared, dot ? dot + 1 : name) >= 0;
+}
+
+/* Gives the first password of its kind from `from` on, and its length; or NULL. */
+typedef const char *(*Finder)(const char *from, size_t *length);
+
+/* scheme://user:PASSWORD@host, where people leave @ and / unescaped in the password. */
+static const char *find_in_authority(const char *from, size_t *length)
+{
+    for (const char *start = strstr(from, "://"); start; start = strstr(start, "://")) {
+        start += strlen("://");
+        const char *colon = start + strcspn(start, ":/ \t\n");
+        const char *at = *colon == ':' ? memrchr(colon, '@', strcspn(colon, " \t\n")) : NULL;
+        if (at) {
+            *length = at - colon - 1;
+            return colon + 1;
+        }
+    }
+    return NULL;
+}
+
+static bool is_in_name(char c)
+{
+    return g_ascii_isalnum(c) || (guchar)c > 0x7f || c == '_' || c == '.' || c == '-';
+}
+
+/* It may hold blanks, and goes on to the next parameter or the end of its line. */
+static size_t parameter_length(const char *value)
+{
+    const char *end = value + strcspn(value, "\r\n");
+    for (const char *at = value; at < end; at++) {
+        const char *next = *at == ' ' ? at + strspn(at, " ") : "";
+        next += *next == '"';
+        if (*next == '-' && is_in_name(next[strspn(next, "-")]))
+            end = at;
+    }
+    return end - value - (end > value && end[-1] == '"');
+}
+
+/* A tool's -PASS=..., a child's -FTP_PASSWORD=... and a URL's ?password=..., unless they only name an environment
+ * variable. */
+static const char *find_by_name(const char *from, size_t *length)
+{
+    for (const char *equals = strchr(from, '='); equals; equals = strchr(equals + 1, '=')) {
+        const char *start = equals, *value = equals + 1;
+        while (start > from && is_in_name(start[-1]))
+            start--;
+        g_autofree char *name = g_strndup(start, equals - start);
+        if (*name == '-' && (ends_with(name, "-PASS") || secret_is_named(name + 1)))
+            *length = parameter_length(value);
+        else if (start > from && strchr("?&;", start[-1]) && secret_by_name(name))
+            *length = strcspn(value, "&;\"' \t\r\n");
+        else
+            continue;
+        if (*length && !g_regex_match_simple("^\\$\\{\\w+\\}", value, G_REGEX_RAW, 0))
+            return value;
+    }
+    return NULL;
+}
+
+static void mask_found(GString *text, Finder find)
+{
+    size_t length = 0;
+    for (const char *found = find(text->str, &length); found;) {
+        gssize position = found - text->str;
+        g_string_erase(text, position, (gssize)length);
+        g_string_insert(text, position, STARS);
+        found = find(text->str + position, &length);
+    }
 }
 
 char *secrets_masked(const char *text)
@@ -97,7 +143,23 @@ char *secrets_masked(const char *text)
     EACH(const char, secret, secrets)
         g_string_replace(masked, secret, STARS, 0);
     g_mutex_unlock(&lock);
-    mask_url_passwords(masked);
-    mask_named_passwords(masked);
+    mask_found(masked, find_in_authority);
+    mask_found(masked, find_by_name);
     return g_string_free(masked, FALSE);
+}
+
+static bool finds_literal(const char *text, Finder find)
+{
+    size_t length = 0;
+    for (const char *found = find(text, &length); found; found = find(found + length, &length)) {
+        g_autofree char *password = g_strndup(found, length);
+        if (!g_regex_match_simple("^[\"']?($|[#<]|\\$[{(])", password, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
+bool secret_is_written_out(const char *text)
+{
+    return finds_literal(text, find_in_authority) || finds_literal(text, find_by_name);
 }

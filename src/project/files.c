@@ -53,6 +53,7 @@ static bool is_secret(const Node *node)
 {
     g_autoptr(Problems) ignored = problems_new();
     return (node->key && g_regex_match_simple("pass|pwd|secret|token|credential", node->key, G_REGEX_CASELESS, 0)) ||
+           (node->key && secret_is_named(node->key)) ||
            (node_get(node, "secret") && node_flag(node, "secret", true, ignored));
 }
 
@@ -75,7 +76,7 @@ static bool hide_secrets(Arena *arena, Node *node, Standing standing)
         name_equal(node->key, "variables") || name_equal(node->key, "parameters") || name_equal(node->key, "options");
     bool hidden = false;
     const Node *set = node_get(node, "set");
-    bool sets_secret = set && set->kind == NODE_SCALAR && secret_by_name(set->text);
+    bool sets_secret = set && set->kind == NODE_SCALAR && secret_is_named(set->text);
     EACH(Node, item, node->items) {
         Standing own = standing;
         own.in_secret |= sets_secret && name_equal(item->key, "value");

@@ -86,8 +86,10 @@ static void read_secrecy(Variable *variable, const Node *node, Problems *problem
     variable->secret = node_flag(node, "secret", by_name, problems);
     if (variable->secret && variable->type != VARIABLE_TEXT)
         problem_at(problems, node_get(node, "secret")->place, NULL, "only a text variable can be secret");
-    if (variable->secret)
+    if (variable->secret) {
         variable->history = HISTORY_NONE;
+        secret_declare(variable->name);
+    }
 }
 
 const char *const variable_keys[] = {"type",    "default", "history",     "contexts",

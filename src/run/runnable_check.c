@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "run/journal/steps.h"
 #include "run/package/package.h"
+#include "run/passwords.h"
 #include "run/procedure.h"
 #include "run/runnable.h"
 #include "run/scenario.h"
@@ -55,7 +56,7 @@ static void check_child_variables(const Survey *survey, const ToolCall *call, co
     EACH(const Variable, variable, project_variables(child))
         list_add(known, variable->name);
     EACH(const char, assignment, call->variables) {
-        const char *name = arena_strndup(survey->arena, assignment, strcspn(assignment, "="));
+        const char *name = assignment_name(survey->arena, assignment);
         if (variable_find(child, name, NOWHERE, NULL))
             continue;
         GError *error = NULL;
@@ -87,24 +88,11 @@ static void check_child(Survey *survey, const ToolCall *call, const char *name)
     problems_take(survey->problems, &error);
 }
 
-/* As -PASS=... or in a URL, unless a variable, a template or the environment gives it. */
-static void refuse_password(const Survey *survey, const char *text, Place place)
-{
-    if (g_regex_match_simple("(-PASS=\"?|://[^:/\\s]*:(?=\\S*@)|[?&;](password|pwd)=)(?![#<\"@&;\\s]|\\$\\{|$)", text,
-                             G_REGEX_CASELESS, 0))
-        problem_at(survey->problems, place, "write -PASS=${NAME} to read it from the environment",
-                   "a scenario holds no passwords, and this command has one");
-}
-
 static void check_tool(Survey *survey, const Node *command, const Node *parameters)
 {
-    if (survey->scenario_files) {
-        refuse_password(survey, command->text, command->place);
-        EACH(const Node, given, parameters ? parameters->items : NULL)
-            if (given->text)
-                refuse_password(survey, arena_printf(survey->arena, "-%s=%s", given->key, given->text), given->place);
-    }
     const ToolCall *call = tool_check(survey->arena, command, parameters, survey->problems);
+    if (survey->scenario_files)
+        passwords_in_tool(survey->project, command, parameters, call, survey->problems);
     if (!call)
         return;
     const char *const schemas[] = {known_value(call, "LSCHEMA", NULL), known_value(call, "TGT_LSCHEMA", NULL)};
@@ -142,6 +130,8 @@ static void check_run_step(Survey *survey, const PackageStep *step, GError **err
     check_document(survey, document);
     const Module *procedure =
         document->kind == DOCUMENT_PROCEDURE ? procedure_of(survey->project, document, NULL) : NULL;
+    if (procedure && survey->scenario_files)
+        passwords_in_options(procedure, step->detail, survey->problems);
     if (procedure)
         options_new(survey->arena, procedure, step->detail, NULL, error);
     else if (step->detail && document->kind != DOCUMENT_PROCEDURE)
@@ -163,6 +153,8 @@ static void check_step(Survey *survey, const PackageStep *step)
     else if (step_is_about_variables(step))
         variable_step_check(survey->project, survey->compiler ? survey->compiler->environment : NULL, step, &error);
     problems_take(survey->problems, &error);
+    if (step->kind == STEP_SET && survey->scenario_files)
+        passwords_in_set(survey->project, step, survey->problems);
 }
 
 /* Any value of a mapping that names a reusable one is taken for a use of it. */
@@ -193,6 +185,8 @@ static void check_document(Survey *survey, const Document *document)
         check_step(survey, step);
     if (procedure)
         check_module(survey, procedure);
+    if (procedure && survey->scenario_files)
+        passwords_in_options(procedure, NULL, survey->problems);
     /* What a template throws may depend on the run. */
     if (procedure && survey->compiler && survey->problems->len == before &&
         !procedure_explain(survey->compiler, document, &(Explanation){.text = arena_string(survey->arena)}, &error) &&
@@ -210,6 +204,8 @@ bool runnable_gather(Arena *arena, Project *project, const Document *document, G
     g_autoptr(Problems) problems = problems_new();
     Survey survey = {arena, project, NULL, problems, called, .scenario_files = scenario_files};
     check_document(&survey, document);
+    if (scenario_files)
+        passwords_in_variables(project, problems);
     return problems_check(problems, error);
 }
 

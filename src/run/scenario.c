@@ -119,27 +119,11 @@ Project *scenario_open(const Project *outer, const Scenario *scenario, GError **
     return problems_check(problems, error) ? g_steal_pointer(&project) : NULL;
 }
 
-static bool check_secret_defaults(const Project *project, GError **error)
-{
-    g_autoptr(Problems) problems = problems_new();
-    EACH(const Variable, variable, project_variables(project)) {
-        g_autoptr(GPtrArray) defaults = g_ptr_array_new();
-        list_add(defaults, variable->default_value);
-        list_add_all(defaults, variable->contexts ? variable->contexts->items : NULL);
-        EACH(const Node, value, variable->secret ? defaults : NULL)
-            if (value && value->text && !g_regex_match_simple("^(\\$\\{\\w+(:-)?\\})*$", value->text, 0, 0))
-                problem_at(problems, value->place,
-                           "write \"${NAME}\" to read it from the environment, or `secret: false`",
-                           "a scenario holds no passwords, and the default of %s is one", variable->name);
-    }
-    return problems_check(problems, error);
-}
-
 /* Which models and modules a mapping uses depends on the context and on what exists, so all go in. */
 static GPtrArray *files_to_freeze(Arena *arena, Project *project, const Document *document, GError **error)
 {
     GPtrArray *called = arena_list(arena), *files = arena_list(arena);
-    if (!runnable_gather(arena, project, document, called, files, error) || !check_secret_defaults(project, error))
+    if (!runnable_gather(arena, project, document, called, files, error))
         return NULL;
     bool has_mapping = false;
     EACH(const Document, each, called) {

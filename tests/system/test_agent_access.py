@@ -155,19 +155,24 @@ def test_a_secret_with_quotes_is_in_no_answer(new_project, engine):
 
 
 def test_a_viewer_sees_no_password_of_a_package(project):
-    project.write("variables.yaml", "variables: {ftp_pwd: {type: text, default: ''}}")
+    project.write("variables.yaml", "variables: {ftp_pwd: {type: text, default: ''}, word: {secret: true}}")
     project.write("packages/child.yaml", "steps: {a: {set: ftp_pwd, value: classed}}")
+    project.write("packages/declared.yaml", {"steps": {
+        "a": {"tool": "OdiStartScen -SCEN_NAME=child -DWH.WORD=classed1"},
+        "b": {"tool": "OdiStartScen", "parameters": {"SCEN_NAME": "child", "word": "classed2"}},
+        "c": {"tool": "OdiOSCommand true --password=classed3"},
+        "d": {"set": "word", "value": "classed4"}}})
     project.write("packages/p.yaml", {"steps": {
         "a": {"tool": "OdiStartScen -SCEN_NAME=child -DWH.FTP_PWD=classed -SESSION_NAME=shown"},
         "b": {"tool": "OdiSqlUnload -FILE=o -URL=jdbc:none:db?password=classed&user=shown -QUERY=select 1"},
         "c": {"tool": "OdiSqlUnload", "parameters": {"FILE": "o", "URL": "jdbc:none:db;PWD=classed", "QUERY": "x"}}}})
     viewer = add_token(project, "viewer")
     with Agent(project) as agent:
-        assert "classed" not in str([agent.run("child"), agent.run("p")]) + agent.log
-        for name in ("child", "p"):
+        for name in ("declared", "child", "p"):
             for call in (("GET", f"files/packages/{name}.yaml"), ("POST", "plan", {"name": name})):
                 text = agent.call(*call, token=viewer).text
                 assert "***" in text and "classed" not in text and text.count("shown") == 2 * (name == "p")
+            assert "classed" not in str(agent.run(name)) + agent.log
 
 
 def test_host_origin_and_size(project):

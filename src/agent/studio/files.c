@@ -113,14 +113,19 @@ static bool search_files(Request *request, GError **error G_GNUC_UNUSED)
     return answer_json(request, json_pack("{s:o}", "files", texts_to_json(found)));
 }
 
+/* Reading the project tells which variables are secret by now. */
+static const char *without_secrets(Request *request, const char *text)
+{
+    editions_refresh(request->agent->editions);
+    return project_text_without_secrets(request->arena, text);
+}
+
 static bool read_file(Request *request, GError **error)
 {
     File file;
     if (!file_find(request, &file, error))
         return false;
-    const char *text = role_allows(request->role, ROLE_DEVELOPER)
-                           ? file.text
-                           : project_text_without_secrets(request->arena, file.text);
+    const char *text = role_allows(request->role, ROLE_DEVELOPER) ? file.text : without_secrets(request, file.text);
     if (!text)
         return refuse(request, error, 403, "%s has a mistake, so only a developer may read it", file.name);
     return answer_json(request, json_pack("{s:s, s:s}", "text", text, "version", version_of(request->arena, text)));
