@@ -101,6 +101,12 @@ static void check_history_roles(Component *component, const Table *table)
                        arena_printf(component->arena, "mark it in the model: {type: ..., scd: %s}", required[i].name),
                        "scd2 needs a column of %s in the role %s", table->name, required[i].name);
     }
+    EACH(const Column, column, table->columns) {
+        if (column->previous_of)
+            problem_at(component->problems, node_get(component->node, "integration")->place,
+                       "remove its previous_of from the model, or use integration: incremental",
+                       "scd2 cannot keep the previous value of %s in %s", column->previous_of, column->name);
+    }
 }
 
 /* The names that `update_key` stands for: its own, or those of the key that it names. */

@@ -172,11 +172,11 @@ const Expr *bind_call(const Binding *binding, const Expr *call)
     const Function *function = function_find(call->name);
     if (own && (own != binding->function || !function))
         function = NULL;
+    if (!function && !own)
+        return bind_fail(binding, call->place, "only first_value, last_value, lag and lead take IGNORE NULLS");
     if (binding->binder && binding->modifiers.window && (!function || function->role == ROLE_SCALAR))
         return bind_fail(binding, call->place, "%s is no aggregate or window function, so it takes no OVER",
                          call->name);
-    if (!function && !own)
-        return bind_fail(binding, call->place, "only first_value, last_value, lag and lead take IGNORE NULLS");
     Binding inside = *binding;
     if (!take_modifiers(&inside, call, function, args))
         return NULL;
