@@ -14,6 +14,7 @@ ALL_PAIRS := $(foreach source,same $(ENGINES),$(addprefix $(source):,$(ENGINES))
 PAIR_TARGETS := $(addprefix cases-,$(subst :,-,$(if $(filter all,$(PAIRS)),$(ALL_PAIRS),$(PAIRS))))
 LINTERS := lint-layers lint-format lint-shell lint-python lint-studio lint-c
 PYTHON := /usr/bin/python3
+COVERAGE := $(BUILD)-coverage
 WEIR := $(abspath $(BUILD))/weir
 PYTEST = WEIR=$(WEIR) $(PYTHON) -m pytest -q --numprocesses=$(JOBS) $(PYTEST_OPTIONS)
 
@@ -22,7 +23,7 @@ SCRIPTS = $(shell find .ci bench examples packaging scripts tests -type f -perm 
 written_in = $(shell awk 'FNR == 1 && /^#!.*$(1)/ { print FILENAME }' $(SCRIPTS))
 
 .PHONY: all setup configure demo test test-build test-unit test-system $(PAIR_TARGETS) lint $(LINTERS) format clean
-.PHONY: bench install package test-studio test-servers test-servers-light
+.PHONY: bench coverage install package test-studio test-servers test-servers-light
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -76,6 +77,14 @@ test-servers test-servers-light:
 test-studio: all
 	@scripts/setup test studio && scripts/fetch-studio-packages
 	WEIR=$(WEIR) npm --prefix studio --silent test
+
+# Workers share the counters, so those are atomic. A test that fails does not hold back the report.
+coverage:
+	@scripts/setup coverage
+	@mkdir -p $(COVERAGE) && find $(COVERAGE) -name '*.gcda' -delete
+	@$(MAKE) --no-print-directory --keep-going BUILD=$(COVERAGE) \
+		CMAKE_OPTIONS='-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS="--coverage -fprofile-update=atomic"' test test-servers-light; \
+		status=$$?; scripts/report-coverage $(COVERAGE) && exit $$status
 
 lint: all
 	@scripts/setup lint
