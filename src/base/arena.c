@@ -144,6 +144,16 @@ bool list_has(const GPtrArray *list, const void *item)
     return list && g_ptr_array_find((GPtrArray *)list, item, NULL);
 }
 
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void list_sort_strings(GPtrArray *list)
+{
+    g_ptr_array_sort(list, compare_strings);
+}
+
 GPtrArray *list_from(Arena *arena, const void *const *items, size_t count)
 {
     GPtrArray *list = arena_list(arena);

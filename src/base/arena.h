@@ -47,6 +47,8 @@ static inline void list_add(GPtrArray *list, const void *item)
 
 void list_add_all(GPtrArray *list, const GPtrArray *items);
 bool list_has(const GPtrArray *list, const void *item);
+/* Sorts a list of strings by their bytes. */
+void list_sort_strings(GPtrArray *list);
 
 /* LIST_OF(arena, a, b, c) is a new list of these pointers. */
 GPtrArray *list_from(Arena *arena, const void *const *items, size_t count);

@@ -53,11 +53,6 @@ size_t layout_width(Layout layout)
     return widths[layout];
 }
 
-static size_t validity_bytes(size_t rows)
-{
-    return (rows + 63) / 64 * sizeof(uint64_t);
-}
-
 Batch *batch_new(const GPtrArray *columns, size_t capacity)
 {
     Batch *batch = g_new0(Batch, 1);

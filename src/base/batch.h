@@ -37,6 +37,12 @@ typedef struct {
 
 #define VECTOR_AT(vector, T, row) (((T *)(vector)->values)[row])
 
+/* The size of `valid` for so many rows. */
+static inline size_t validity_bytes(size_t rows)
+{
+    return (rows + 63) / 64 * sizeof(uint64_t);
+}
+
 static inline bool vector_is_null(const Vector *vector, size_t row)
 {
     return !((vector->valid[row / 64] >> (row % 64)) & 1);

@@ -17,7 +17,6 @@ typedef struct {
     GPtrArray *arguments;   /* names */
     const Node *expression; /* portable; may be NULL */
     GPtrArray *native;      /* of Node: the key is a technology, the text its own SQL */
-    Place place;
 } UserFunction;
 
 typedef struct {

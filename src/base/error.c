@@ -113,6 +113,19 @@ bool problem_at(Problems *problems, Place place, const char *hint, const char *f
     return false;
 }
 
+bool problem_unknown(Problems *problems, Place place, const char *name, const GPtrArray *known, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    GError *error = NULL;
+    fail_at(&error, place, "%s", message);
+    error_suggest(&error, name, known);
+    problems_take(problems, &error);
+    return false;
+}
+
 bool problems_check(const Problems *problems, GError **error)
 {
     if (!problems->len)

@@ -44,5 +44,8 @@ Problems *problems_new(void);
 void problems_take(Problems *problems, GError **error);
 /* Adds an error as fail_at() makes it, and returns false. `hint` may be NULL. */
 bool problem_at(Problems *problems, Place place, const char *hint, const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* The same for a `name` that is not among `known`, with the hint of error_suggest(). */
+bool problem_unknown(Problems *problems, Place place, const char *name, const GPtrArray *known, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
 /* True if there are none; else sets one error that holds all their messages. */
 bool problems_check(const Problems *problems, GError **error);

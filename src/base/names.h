@@ -3,6 +3,17 @@
 
 #include "base/arena.h"
 
+/* The bytes of a name that SQL takes without quotes. */
+static inline bool is_name_start(char c)
+{
+    return g_ascii_isalpha(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+static inline bool is_name_byte(char c)
+{
+    return is_name_start(c) || g_ascii_isdigit(c) || c == '$';
+}
+
 /* NULL equals only NULL. */
 bool name_equal(const char *a, const char *b);
 /* Its position in a list of strings, or -1. */

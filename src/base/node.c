@@ -120,14 +120,20 @@ const char *node_text(const Node *map, const char *key, Problems *problems)
     return !node_is_empty(member) && node_expect(member, NODE_SCALAR, problems) ? member->text : NULL;
 }
 
-bool node_flag(const Node *map, const char *key, bool absent, Problems *problems)
+int flag_parse(const char *text)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+    int position = position_in(words, text);
+    return position < 0 ? -1 : position % 2;
+}
+
+bool node_flag(const Node *map, const char *key, bool absent, Problems *problems)
+{
     const char *text = node_text(map, key, problems);
-    int position = text ? position_in(words, text) : -1;
-    if (text && position < 0)
+    int flag = text ? flag_parse(text) : absent;
+    if (flag < 0)
         problem_at(problems, node_get(map, key)->place, "write true or false", "%s cannot be %s", key, text);
-    return position < 0 ? absent : position % 2;
+    return flag < 0 ? absent : flag;
 }
 
 int64_t node_integer(const Node *map, const char *key, int64_t absent, Problems *problems)

@@ -33,6 +33,9 @@ const Node *node_get(const Node *map, const char *key);
 /* True for NULL, and for a key with nothing behind it. */
 bool node_is_empty(const Node *node);
 
+/* 1 for true, yes, on and 1, and 0 for their opposites, in any letter case; -1 for any other text. */
+int flag_parse(const char *text);
+
 /* The readers below put each mistake in `problems` and then answer as if the key were absent. */
 
 /* True if `node` is of this kind; an empty node passes as an empty map or list. */

@@ -1,5 +1,6 @@
 /* YAML text to nodes, through libyaml's events. */
 #include "base/node.h"
+#include "base/yaml_cursor.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -19,8 +20,7 @@ typedef struct {
     size_t count; /* with aliases spelled out, so that a small file cannot stand for a huge tree */
     int deepest;
     const char *text;
-    const char *cursor; /* the text at `cursor_mark`; marks only move forward */
-    yaml_mark_t cursor_mark;
+    YamlCursor cursor;
 } Reader;
 
 static Place place_of(const Reader *reader, yaml_mark_t mark)
@@ -53,15 +53,8 @@ static bool advance(Reader *reader, GError **error)
 /* What follows the current event on its line, after any spaces. */
 static const char *text_behind(Reader *reader)
 {
-    yaml_mark_t end = reader->event.end_mark;
-    yaml_mark_t *at = &reader->cursor_mark;
-    while (*reader->cursor && (at->line < end.line || (at->line == end.line && at->column < end.column))) {
-        bool line_end = *reader->cursor == '\n';
-        at->line += line_end;
-        at->column = line_end ? 0 : at->column + 1;
-        reader->cursor = g_utf8_find_next_char(reader->cursor, NULL);
-    }
-    return reader->cursor + strspn(reader->cursor, " \t");
+    const char *end = yaml_cursor_move(&reader->cursor, reader->event.end_mark);
+    return end + strspn(end, " \t");
 }
 
 static bool has_open_parenthesis(const char *text)
@@ -226,13 +219,12 @@ static Node *read_document(Reader *reader, GError **error)
 
 Node *node_parse(Arena *arena, const char *text, const char *file, GError **error)
 {
-    if (g_str_has_prefix(text, "\xEF\xBB\xBF"))
-        text += 3;
+    YamlCursor start = yaml_cursor(text);
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     Reader reader = {
-        .arena = arena, .file = arena_strdup(arena, file), .anchors = anchors, .text = text, .cursor = text};
+        .arena = arena, .file = arena_strdup(arena, file), .anchors = anchors, .text = start.at, .cursor = start};
     yaml_parser_initialize(&reader.yaml);
-    yaml_parser_set_input_string(&reader.yaml, (const unsigned char *)text, strlen(text));
+    yaml_parser_set_input_string(&reader.yaml, (const unsigned char *)start.at, strlen(start.at));
     Node *root = read_document(&reader, error);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.yaml);

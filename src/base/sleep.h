@@ -1,4 +1,4 @@
-/* A wait that can be cancelled. */
+/* Waiting that can be cancelled, and a clock to wait by. */
 #pragma once
 
 #include "base/error.h"

@@ -25,6 +25,16 @@ void source_free(Source *source)
         source->free(source);
 }
 
+double source_progress(Source *source)
+{
+    return source->progress ? source->progress(source) : -1;
+}
+
+const char *source_remarks(Source *source)
+{
+    return source->remarks ? source->remarks(source) : NULL;
+}
+
 int source_max_workers(void)
 {
     /* Asking reads a file, and takes longer than a small query. */

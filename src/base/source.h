@@ -28,6 +28,10 @@ struct Source {
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
+/* The two optional functions, for any source: -1 and NULL where it has none. */
+double source_progress(Source *source);
+const char *source_remarks(Source *source);
+
 /* The most workers that a source should offer on this machine. */
 int source_max_workers(void);
 

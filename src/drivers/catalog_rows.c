@@ -6,6 +6,8 @@
 
 /* Starts a comment in which Weir has recorded what the server cannot: a portable type, or a primary key. */
 #define NOTE_MARK "weir:"
+/* No name holds it, since it is no UTF-8. */
+#define FIELD_END "\xff"
 
 typedef const char *const Field;
 
@@ -78,49 +80,35 @@ static void add_reference(Arena *arena, Table *table, const GPtrArray *rows)
 static void add_constraint(Arena *arena, Table *table, const GPtrArray *rows)
 {
     Field *first = rows->pdata[0];
-    if (strcmp(first[CONSTRAINT_ROW_KIND], "f") == 0) {
+    char kind = first[CONSTRAINT_ROW_KIND][0];
+    if (kind == 'f') {
         add_reference(arena, table, rows);
-    } else if (strcmp(first[CONSTRAINT_ROW_KIND], "c") == 0) {
+    } else if (kind == 'c') {
         Condition check = {.name = first[CONSTRAINT_ROW_NAME], .text = first[CONSTRAINT_ROW_COLUMN]};
         list_add(table->conditions, ARENA_COPY(arena, Condition, &check));
-    } else if (strcmp(first[CONSTRAINT_ROW_KIND], "t") == 0) {
+    } else if (kind == 't' || kind == 'k') {
         Column *column = columns_find(table->columns, first[CONSTRAINT_ROW_NAME]);
         if (column)
-            column->allows = first[CONSTRAINT_ROW_COLUMN];
-    } else if (strcmp(first[CONSTRAINT_ROW_KIND], "k") == 0) {
-        Column *column = columns_find(table->columns, first[CONSTRAINT_ROW_NAME]);
-        if (column)
-            column->keeps = first[CONSTRAINT_ROW_COLUMN];
+            *(kind == 't' ? &column->allows : &column->keeps) = first[CONSTRAINT_ROW_COLUMN];
     } else {
         add_key(arena, table, rows);
     }
 }
 
-static guint constraint_hash(const void *key)
-{
-    Field *row = key;
-    return g_str_hash(row[CONSTRAINT_ROW_TABLE]) * 31 + g_str_hash(row[CONSTRAINT_ROW_NAME]);
-}
-
-static gboolean constraint_equal(const void *a, const void *b)
-{
-    for (int i = CONSTRAINT_ROW_TABLE; i <= CONSTRAINT_ROW_NAME; i++)
-        if (strcmp(((Field *)a)[i], ((Field *)b)[i]) != 0)
-            return false;
-    return true;
-}
-
-/* A list that has, for each constraint, the list of its rows. */
-static GPtrArray *group_by_constraint(Arena *arena, const GPtrArray *rows)
+/* Lists of the rows that agree in their first `width` fields, in the order of first mention. */
+static GPtrArray *grouped(Arena *arena, const GPtrArray *rows, size_t width)
 {
     GPtrArray *groups = arena_list(arena);
-    GHashTable *known = arena_map(arena, constraint_hash, constraint_equal);
+    GHashTable *known = arena_map(arena, g_str_hash, g_str_equal);
+    GString *key = arena_string(arena);
     EACH(Field, row, rows) {
-        GPtrArray *group = g_hash_table_lookup(known, row);
+        g_string_truncate(key, 0);
+        for (size_t i = 0; i < width; i++)
+            g_string_append(g_string_append(key, row[i]), FIELD_END);
+        GPtrArray *group = g_hash_table_lookup(known, key->str);
         if (!group) {
-            group = arena_list(arena);
-            g_hash_table_insert(known, (void *)row, group);
-            list_add(groups, group);
+            list_add(groups, group = arena_list(arena));
+            g_hash_table_insert(known, arena_strdup(arena, key->str), group);
         }
         list_add(group, row);
     }
@@ -143,27 +131,31 @@ static void read_noted_key(Arena *arena, Table *table)
     table->primary_key = key->columns->len > 0 ? key : NULL;
 }
 
+static Table *table_from_rows(Arena *arena, const Dialect *dialect, const GPtrArray *rows)
+{
+    Field *first = rows->pdata[0];
+    Table *table = table_new(arena, first[COLUMN_ROW_TABLE]);
+    table->is_view = is_set(first[COLUMN_ROW_IS_VIEW]);
+    table->description = unless_empty(first[COLUMN_ROW_TABLE_COMMENT]);
+    EACH(Field, row, rows)
+        if (row[COLUMN_ROW_NAME])
+            list_add(table->columns, column_from_row(arena, dialect, row));
+    read_noted_key(arena, table);
+    return table;
+}
+
 GPtrArray *tables_from_rows(Arena *arena, const Dialect *dialect, const GPtrArray *column_rows,
                             const GPtrArray *constraint_rows)
 {
     g_autoptr(Arena) scratch = arena_new();
     GPtrArray *tables = arena_list(arena);
     GHashTable *by_name = arena_map(scratch, g_str_hash, g_str_equal);
-    EACH(Field, row, column_rows) {
-        Table *table = g_hash_table_lookup(by_name, row[COLUMN_ROW_TABLE]);
-        if (!table) {
-            table = table_new(arena, row[COLUMN_ROW_TABLE]);
-            table->is_view = is_set(row[COLUMN_ROW_IS_VIEW]);
-            table->description = unless_empty(row[COLUMN_ROW_TABLE_COMMENT]);
-            g_hash_table_insert(by_name, (void *)table->name, table);
-            list_add(tables, table);
-        }
-        if (row[COLUMN_ROW_NAME])
-            list_add(table->columns, column_from_row(arena, dialect, row));
+    EACH(const GPtrArray, rows, grouped(scratch, column_rows, COLUMN_ROW_TABLE + 1)) {
+        Table *table = table_from_rows(arena, dialect, rows);
+        g_hash_table_insert(by_name, (void *)table->name, table);
+        list_add(tables, table);
     }
-    EACH(Table, table, tables)
-        read_noted_key(arena, table);
-    EACH(const GPtrArray, rows, group_by_constraint(scratch, constraint_rows)) {
+    EACH(const GPtrArray, rows, grouped(scratch, constraint_rows, CONSTRAINT_ROW_NAME + 1)) {
         Table *table = g_hash_table_lookup(by_name, ((Field *)rows->pdata[0])[CONSTRAINT_ROW_TABLE]);
         if (table)
             add_constraint(arena, table, rows);
@@ -182,7 +174,7 @@ GPtrArray *tables_from_queries(Connection *connection, Arena *arena, const char 
         GPtrArray *rows = connection_rows(connection, arena, *constraints_sql, error);
         if (!rows)
             return NULL;
-        g_ptr_array_extend(constraints, rows, NULL, NULL);
+        list_add_all(constraints, rows);
     }
     return tables_from_rows(arena, connection->dialect, columns, constraints);
 }

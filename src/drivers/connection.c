@@ -48,8 +48,6 @@ static const Driver *driver_of(const Server *server, GError **error)
 {
     g_autoptr(GPtrArray) schemes = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(drivers); i++) {
-        if (!drivers[i])
-            continue;
         if (name_equal(drivers[i]->scheme, server->driver))
             return drivers[i];
         list_add(schemes, drivers[i]->scheme);

@@ -1,11 +1,8 @@
 #include "drivers/definition.h"
 
-#include <string.h>
+#include "base/names.h"
 
-static bool is_word_character(char c)
-{
-    return g_ascii_isalnum(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
-}
+#include <string.h>
 
 static const char *behind(const char *at, const char *mark)
 {
@@ -70,10 +67,9 @@ static const char *read_token(Arena *arena, const char *at, DefinitionToken *tok
         return end + (*end != '\0');
     }
     const char *end = at + 1;
-    while (is_word_character(*at) && is_word_character(*end))
+    while (is_name_byte(*at) && is_name_byte(*end))
         end++;
-    *token =
-        (DefinitionToken){is_word_character(*at) ? TOKEN_WORD : TOKEN_SIGN, .text = arena_strndup(arena, at, end - at)};
+    *token = (DefinitionToken){is_name_byte(*at) ? TOKEN_WORD : TOKEN_SIGN, .text = arena_strndup(arena, at, end - at)};
     return end;
 }
 

@@ -18,12 +18,14 @@ bool result_check_width(const Connection *connection, int width, const GPtrArray
            connection_fail(connection, error, "the query gives %d columns, not %u", width, columns->len);
 }
 
-const char *column_list(Arena *arena, const Dialect *dialect, const GPtrArray *columns)
+bool result_take_columns(const Connection *connection, Source *source, const QueryRequest *request, GError **error)
 {
-    GPtrArray *names = arena_list(arena);
-    EACH(const Column, column, columns)
-        list_add(names, sql_identifier(arena, dialect, column->name));
-    return arena_join(arena, names, ", ");
+    if (!request->columns)
+        return true;
+    if (!result_check_width(connection, (int)source->columns->len, request->columns, error))
+        return false;
+    source->columns = request->columns;
+    return true;
 }
 
 char *result_raised_message(const char *message, char quote)

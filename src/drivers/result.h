@@ -7,8 +7,8 @@
 bool statement_is_query(const char *sql);
 /* False, with an error, unless a result of `width` columns suits the Column list. */
 bool result_check_width(const Connection *connection, int width, const GPtrArray *columns, GError **error);
-/* The quoted names of a Column list, with commas between them. */
-const char *column_list(Arena *arena, const Dialect *dialect, const GPtrArray *columns);
+/* Gives a source that has its own columns those of the request instead, if that names any and they suit. */
+bool result_take_columns(const Connection *connection, Source *source, const QueryRequest *request, GError **error);
 /* Where a query cannot raise an error, generated SQL provokes one whose message quotes "weir: cause". This is the
  * cause, or NULL for any other message. Free with g_free. */
 char *result_raised_message(const char *message, char quote);

@@ -284,7 +284,7 @@ static void decode_by_text(const Decoding *decoding)
 {
     Batch *batch = decoding->batch;
     g_autofree void *values = g_malloc_n(batch->rows, layout_width(type_layout(decoding->stored->type)));
-    g_autofree uint64_t *valid = g_memdup2(batch->vectors[decoding->column].valid, (batch->rows + 63) / 64 * 8);
+    g_autofree uint64_t *valid = g_memdup2(batch->vectors[decoding->column].valid, validity_bytes(batch->rows));
     Vector own = {decoding->stored->type, values, valid};
     decode_values(decoding, &own);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -301,7 +301,7 @@ void decode_vector(Batch *batch, guint column, duckdb_vector vector, const Store
     Vector *out = &batch->vectors[column];
     const uint64_t *valid = duckdb_vector_get_validity(vector);
     if (valid)
-        memcpy(out->valid, valid, (batch->rows + 63) / 64 * sizeof *valid);
+        memcpy(out->valid, valid, validity_bytes(batch->rows));
     Decoding decoding = {batch, column, duckdb_vector_get_data(vector), stored};
     if (is_direct(stored->type, out->type))
         decode_values(&decoding, out);

@@ -66,18 +66,13 @@ static void run_routine(duckdb_function_info info, duckdb_data_chunk input, duck
     }
 }
 
-static bool is_named(Text text, const char *name)
-{
-    return strlen(name) == text.length && memcmp(text.data, name, text.length) == 0;
-}
-
 /* Puts a row's value in `*conversion`, which is kept from the row before where the types are the same. */
 static bool take_row(Conversion **conversion, const Call *call, idx_t row, GError **error)
 {
     Text from = text_argument(call, FROM_TYPE, row);
     Text to = text_argument(call, TO_TYPE, row);
-    if (!*conversion || !is_named(from, (*conversion)->names[CONVERSION_FROM]) ||
-        !is_named(to, (*conversion)->names[CONVERSION_TO])) {
+    if (!*conversion || !text_equals(from, (*conversion)->names[CONVERSION_FROM]) ||
+        !text_equals(to, (*conversion)->names[CONVERSION_TO])) {
         conversion_free(*conversion);
         if (!(*conversion = conversion_new(from, to, error)))
             return false;

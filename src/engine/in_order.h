@@ -1,3 +1,4 @@
+/* For a statement that must get a source's rows in their order. */
 #pragma once
 
 #include "base/source.h"

@@ -136,7 +136,7 @@ static GPtrArray *learn_columns(Result *result, duckdb_prepared_statement prepar
         g_auto(duckdb_logical_type) type = duckdb_prepared_statement_column_logical_type(prepared, i);
         char *name = (char *)duckdb_prepared_statement_column_name(prepared, i);
         result->stored[i] = stored_as(type);
-        list_add(columns, column_new(result->arena, arena_strdup(result->arena, name), result->stored[i].type));
+        list_add(columns, column_new(result->arena, name, result->stored[i].type));
         duckdb_free(name);
     }
     return columns;

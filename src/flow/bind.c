@@ -152,6 +152,11 @@ const Expr *compose(Component *component, Place place, const char *text, const G
     return checked(component, expr_compose(component->arena, text, parts, place, &error), &error);
 }
 
+const Expr *not_true(Component *component, const Expr *condition)
+{
+    return COMPOSE(component, "case when $1 then 1 else 0 end = 0", condition);
+}
+
 const Expr *cast_to(Component *component, const Expr *expr, Type type, Place place)
 {
     GError *error = NULL;

@@ -47,10 +47,8 @@ static void report_no_kind(Component *component)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         list_add(names, kinds[i]->name);
     const Node *first = list_length(component->node->items) ? component->node->items->pdata[0] : component->node;
-    GError *error = NULL;
-    fail_at(&error, first->key_place, "no key of %s says what kind of component it is", component->name);
-    error_suggest(&error, first->key, names);
-    component_report(component, &error);
+    problem_unknown(component->problems, first->key_place, first->key, names,
+                    "no key of %s says what kind of component it is", component->name);
 }
 
 const char *const mapping_keys[] = {"components", "description", "load_order", "staging", "before", "after", NULL};
@@ -125,7 +123,7 @@ static Component *component_new(Builder *builder, Frame *frame, const Node *node
     return component;
 }
 
-Frame *frame_open(Builder *builder, const Document *mapping, Component *user, const Node *given_inputs)
+Frame *frame_open(Builder *builder, const Document *mapping, Frame *outer, const Node *given_inputs)
 {
     Arena *arena = builder->arena;
     const Node *root = mapping->root;
@@ -150,8 +148,7 @@ Frame *frame_open(Builder *builder, const Document *mapping, Component *user, co
         return NULL;
     list_add(builder->mappings, mapping);
     Frame *frame = ARENA_NEW(arena, Frame);
-    *frame = (Frame){mapping,      user ? user->frame : NULL, user, arena_list(arena), name_map(arena),
-                     given_inputs, arena_list(arena)};
+    *frame = (Frame){mapping, outer, arena_list(arena), name_map(arena), given_inputs, arena_list(arena)};
     EACH(const Node, member, members) {
         Component *component = component_new(builder, frame, member);
         list_add(frame->components, component);
@@ -235,10 +232,7 @@ static void report_unknown(Component *reader, const Frame *frame, const char *un
         if (component != reader)
             list_add(names, component->name);
     }
-    GError *error = NULL;
-    fail_at(&error, place, "there is no component %s", unknown);
-    error_suggest(&error, unknown, names);
-    component_report(reader, &error);
+    problem_unknown(reader->problems, place, unknown, names, "there is no component %s", unknown);
 }
 
 /* Only a component of the mapping itself is judged by a whole stand-in. A partial one serves to list names. */

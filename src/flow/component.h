@@ -33,10 +33,9 @@ typedef struct {
 typedef struct Frame {
     const Document *mapping;
     struct Frame *outer;
-    const Component *user; /* the component of `outer` that uses it */
     GPtrArray *components;
     GHashTable *by_name;
-    const Node *given_inputs; /* the user's `inputs` */
+    const Node *given_inputs; /* the `inputs` of the component that uses it */
     GPtrArray *loads;         /* of Outlet: its own and those of the frames inside it */
 } Frame;
 
@@ -111,7 +110,7 @@ Component *component_detached(Builder *builder, const Node *node);
 /* Hands its mistakes to the builder. */
 void component_settle(Component *component);
 /* Reads a mapping file's components, and builds none. NULL after a mistake that leaves nothing to build. */
-Frame *frame_open(Builder *builder, const Document *mapping, Component *user, const Node *given_inputs);
+Frame *frame_open(Builder *builder, const Document *mapping, Frame *outer, const Node *given_inputs);
 /* Builds them all, targets first. False if one is broken. */
 bool frame_build(Builder *builder, Frame *frame);
 /* The stream that `name` ("component" or "component.output") gives in `frame`; NULL if it is broken, except in a
@@ -190,6 +189,8 @@ const Expr *compose(Component *component, Place place, const char *text, const G
 #define COMPOSE(component, text, ...)                                                                                  \
     compose((component), (component)->node->key_place, (text), LIST_OF((component)->arena, __VA_ARGS__))
 const Expr *cast_to(Component *component, const Expr *expr, Type type, Place place);
+/* True where the condition is false or NULL. */
+const Expr *not_true(Component *component, const Expr *condition);
 const Expr *integer_literal(Arena *arena, int64_t value);
 /* "$first, $first+1, ..." with `separator` for the comma. */
 const char *placeholders(Arena *arena, guint first, guint count, const char *separator);
@@ -216,6 +217,8 @@ const Expr *with_native_arguments(Arena *arena, const Expr *expr);
 GPtrArray *native_candidates(Component *component, const GPtrArray *inputs /* of Rel */);
 /* SQL for `expr` with a NULL of the right type for each attribute. */
 const char *native_probe(Arena *arena, const Dialect *dialect, const Expr *expr, GError **error);
+/* A query of one row that has a NULL for each of a list of Column. */
+const char *native_null_row(Arena *arena, const Dialect *dialect, const GPtrArray *columns);
 /* Pins `rel` to the first server that can describe `expr`, and returns that description. NULL for a portable one. */
 const Column *native_pin(Component *component, Rel *rel, const Expr *expr);
 /* The same for a new attribute of `rel`, which takes the described type. */

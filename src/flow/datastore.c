@@ -48,10 +48,7 @@ static bool counts_as_missing(const Component *target, const Schema *schema, con
 /* Where a server has no boolean type, only the model tells such a column from one of numbers. */
 static const Table *with_booleans(Arena *arena, const Datastore *datastore)
 {
-    const Server *server = datastore->schema->server;
-    const Dialect *dialect =
-        datastore->table && datastore->model && server->technology ? dialect_of(server, NULL) : NULL;
-    if (!dialect || !dialect_has(dialect, "booleans.as_value"))
+    if (!datastore->table || !datastore->model || !server_has(datastore->schema->server, "booleans.as_value"))
         return datastore->table;
     Table *table = table_copy(arena, datastore->table);
     EACH(Column, column, table->columns) {
@@ -237,7 +234,7 @@ static const Table *foreseen(Component *component, const Datastore *datastore, c
 static void check_partition(Component *component, const Datastore *datastore, const Node *settings)
 {
     const Server *server = datastore->schema->server;
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : NULL;
+    const Dialect *dialect = server_dialect(server);
     if (datastore->partition && !(dialect && dialect_text(dialect, "plan.partition")))
         problem_at(component->problems, node_get(settings, "partition")->place, "use a filter instead",
                    "tables on %s have no partitions to name", server->name);

@@ -27,6 +27,8 @@ GPtrArray *table_keys(Arena *arena, const Table *table);
 bool reference_leads_to(const Reference *reference, bool modelled, const Schema *from, const Schema *schema,
                         const char *table);
 
+/* components/dataset.c: one member of a dataset, which names a datastore or a reusable mapping. */
+bool dataset_member_stream(Component *component, const Node *member, Stream *stream);
 /* components/reusable.c: the one output of a reusable mapping that has no inputs. */
 bool reusable_read(Component *component, const Node *name, const char *qualifier, Stream *stream);
 

@@ -5,7 +5,7 @@
  * is not even scanned first. */
 #include "base/names.h"
 #include "flow/outline.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 #include <string.h>
 

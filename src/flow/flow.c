@@ -2,7 +2,7 @@
 #include "flow/journalized.h"
 #include "flow/load_order.h"
 #include "flow/sketch.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 static Builder *builder_new(Arena *arena, const Compiler *compiler, const Document *mapping, Problems *problems)
 {

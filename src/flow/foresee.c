@@ -55,17 +55,6 @@ const Table *foresee_table(Builder *builder, const char *logical, const char *na
     return NULL;
 }
 
-static const char *stand_in(Arena *arena, const Dialect *dialect, const Table *table)
-{
-    GPtrArray *nulls = arena_list(arena);
-    EACH(const Column, column, table->columns) {
-        list_add(nulls, arena_printf(arena, "%s as %s", sql_literal(arena, dialect, column->type, NULL),
-                                     sql_identifier(arena, dialect, column->name)));
-    }
-    return arena_printf(arena, "%s as (%s)", sql_identifier(arena, dialect, table->name),
-                        sql_one_row(arena, dialect, arena_join(arena, nulls, ", ")));
-}
-
 const char *foreseen_tables(Component *component, const Schema *schema, const Dialect *dialect, const char *sql)
 {
     if (!component->builder->compiler->foresee || !schema->logical || !strcasestr(sql, "from"))
@@ -78,7 +67,8 @@ const char *foreseen_tables(Component *component, const Schema *schema, const Di
         const Table *table =
             names_find(present, word) < 0 ? foresee_table(component->builder, schema->logical, word) : NULL;
         if (table)
-            list_add(stand_ins, stand_in(arena, dialect, table));
+            list_add(stand_ins, arena_printf(arena, "%s as (%s)", sql_identifier(arena, dialect, table->name),
+                                             native_null_row(arena, dialect, table->columns)));
     }
     return stand_ins->len ? arena_printf(arena, "with %s ", arena_join(arena, stand_ins, ", ")) : "";
 }

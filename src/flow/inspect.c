@@ -32,14 +32,14 @@ bool expr_has_native(const Expr *expr)
     return expr_find(expr, expr_passes_through) != NULL;
 }
 
-static bool is_attribute(const Expr *node)
+bool expr_is_attribute(const Expr *node)
 {
     return node->kind == EXPR_ATTRIBUTE;
 }
 
 static bool fails_by_row(const Expr *node)
 {
-    return expr_may_fail(node) && expr_find(node, is_attribute);
+    return expr_may_fail(node) && expr_find(node, expr_is_attribute);
 }
 
 bool expr_is_risky(const Expr *expr)
@@ -66,12 +66,12 @@ const Expr *expr_find_aggregate(const Expr *expr)
 
 const Attribute *expr_as_attribute(const Expr *expr)
 {
-    return is_attribute(expr) ? expr->attribute : NULL;
+    return expr_is_attribute(expr) ? expr->attribute : NULL;
 }
 
 void expr_attributes(const Expr *expr, GPtrArray *found)
 {
-    if (is_attribute(expr) && !list_has(found, expr->attribute))
+    if (expr_is_attribute(expr) && !list_has(found, expr->attribute))
         list_add(found, expr->attribute);
     EACH(const Expr, argument, expr->args)
         expr_attributes(argument, found);

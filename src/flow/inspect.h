@@ -5,6 +5,7 @@
 
 /* The first node, from the root down, that passes `test`; or NULL. */
 const Expr *expr_find(const Expr *expr, bool (*test)(const Expr *node));
+bool expr_is_attribute(const Expr *node);
 bool expr_is_nextval(const Expr *node);
 bool expr_is_window(const Expr *node);
 bool expr_has_window(const Expr *expr);

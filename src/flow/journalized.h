@@ -31,7 +31,6 @@ struct Journalized {
     const Table *table;   /* as it is stored */
     GPtrArray *key;       /* of Column */
     JournalWindow window; /* where the compiler has none for it: all changes that are kept */
-    Place place;
 
     bool may_pass_deleted; /* so its other columns can be NULL */
     bool passes_deleted;   /* rows flagged D enter the flow */
@@ -51,12 +50,12 @@ void journalized_read(Component *component, Datastore *datastore, const Node *se
 /* Whether it is a source's jrn_flag, jrn_date or _jrn_pending. */
 bool attribute_is_journal_mark(const Attribute *attribute);
 
-/* journal_shape.c. These add to a source's `shape`: what the mapping's files say; and the values in an expression,
+/* journal/shape.c. These add to a source's `shape`: what the mapping's files say; and the values in an expression,
  * which variables and the time decide. `expr` may be NULL. */
 void shape_add_files(GString *shape, const Builder *builder);
 void shape_add_values(GString *shape, const Expr *expr);
 /* Adds to its `others` what the outlet reads besides. */
 void journalized_add_others(Journalized *source, const Outlet *outlet);
 
-/* journal_targets.c. Once all targets are built: refuses what a journal cannot feed, and arranges the deletes. */
+/* journal/targets.c. Once all targets are built: refuses what a journal cannot feed, and arranges the deletes. */
 void journalized_settle_targets(Builder *builder);

@@ -32,13 +32,10 @@ typedef struct {
 /* `name` is "schema.datastore" or "schema.datastore.column". */
 Lineage *lineage_of(Arena *arena, const Compiler *compiler, const char *name, bool up, bool down, GError **error);
 
-/* Whether a link with this end belongs to the lineage of `point`. */
-bool lineage_touches(LineagePoint point, LineagePoint end);
-
-/* lineage_links.c: every link of one flow. */
+/* lineage/links.c: every link of one flow. */
 GPtrArray *lineage_links(Arena *arena, const Compiler *compiler, const Flow *flow);
 
-/* lineage_print.c */
+/* lineage/print.c */
 typedef enum { LINEAGE_TEXT, LINEAGE_JSON, LINEAGE_MERMAID } LineageFormat;
 json_t *lineage_json(const Lineage *lineage);
 void lineage_print(const Lineage *lineage, LineageFormat format, GString *out);

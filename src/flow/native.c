@@ -76,6 +76,15 @@ const char *native_probe(Arena *arena, const Dialect *dialect, const Expr *expr,
     return expr_render(arena, dialect, expr, AS_VALUE, typed_null, &(Probe){arena, dialect}, error);
 }
 
+const char *native_null_row(Arena *arena, const Dialect *dialect, const GPtrArray *columns)
+{
+    GPtrArray *nulls = arena_list(arena);
+    EACH(const Column, column, columns)
+        list_add(nulls, arena_printf(arena, "%s as %s", sql_literal(arena, dialect, column->type, NULL),
+                                     sql_identifier(arena, dialect, column->name)));
+    return sql_one_row(arena, dialect, arena_join(arena, nulls, ", "));
+}
+
 static const Column *describe(Component *component, const Schema *schema, const Expr *expr, GError **error)
 {
     Catalog *catalog = component->builder->compiler->catalog;

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool is_word_byte(char byte)
-{
-    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
-}
-
 GPtrArray *text_words(Arena *arena, const char *text)
 {
     GPtrArray *words = arena_list(arena);
@@ -17,8 +12,8 @@ GPtrArray *text_words(Arena *arena, const char *text)
     for (const char *at = text; *at; at++) {
         const char *start = at;
         const char *end = *at == '"' || *at == '`' ? strchr(++start, *at) : NULL;
-        if (!end && is_word_byte(*at)) {
-            while (is_word_byte(at[1]))
+        if (!end && is_name_byte(*at)) {
+            while (is_name_byte(at[1]))
                 at++;
             end = at + 1;
         }

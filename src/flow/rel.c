@@ -197,7 +197,7 @@ Rel *rel_derive(Arena *arena, Rel *rel)
         derive_definitions(arena, rel);
         break;
     case REL_SET:
-        if (!g_str_has_suffix(rel->operators->pdata[rel->operators->len - 1], " all"))
+        if (!g_str_has_suffix(rel->set_operator, " all"))
             rel_add_unique(arena, rel, rel->provides, false);
         break;
     default:

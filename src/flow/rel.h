@@ -15,7 +15,7 @@ typedef enum {
     REL_EXPAND,    /* a row for each value that the form of its one attribute yields */
     REL_JOIN,      /* two inputs, which provide no attribute in common */
     REL_AGGREGATE, /* a row for each set of `groups`; defines aggregate calls */
-    REL_SET,       /* `operators` between its inputs, left to right */
+    REL_SET,       /* `set_operator` between its inputs, left to right */
     REL_CALL,     /* the native table function `sql` on `pinned`, for each row of input 0; further inputs are cursors */
     REL_SEQUENCE, /* adds the first of as many values of `sequence` as there are rows */
     REL_READY,    /* the planner's own: rows that it has planned already */
@@ -77,7 +77,7 @@ typedef struct Rel {
     const char *guard; /* join: the mapping fails with this if a left row has several matches */
     GPtrArray *order;
     GPtrArray *groups;               /* of Attribute */
-    GPtrArray *operators;            /* "union all" and so on, one for each input after the first */
+    const char *set_operator;        /* "union", "union all" and so on */
     GPtrArray *arguments;            /* of CallArgument */
     const GPtrArray *stated_columns; /* of Column, where a call must state those of its result */
     const Sequence *sequence;
@@ -100,6 +100,12 @@ typedef struct Rel {
 static inline Rel *rel_input(const Rel *rel, guint index)
 {
     return rel->inputs->pdata[index];
+}
+
+/* The one set operation that does not compare rows. */
+static inline bool rel_is_union_all(const Rel *set)
+{
+    return g_str_equal(set->set_operator, "union all");
 }
 
 /* Fills in what follows from a new operator's inputs and definition. Returns `rel`. */

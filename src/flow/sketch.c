@@ -1,7 +1,7 @@
 #include "flow/sketch.h"
 
 #include "base/names.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 #include <string.h>
 
@@ -36,10 +36,7 @@ static void see_members(Component *quiet, const Component *dataset, GPtrArray *s
 {
     EACH(const Node, member, node_members(dataset->node, "dataset", quiet->problems)) {
         Stream stream;
-        Component *reader = understudy(dataset);
-        if (member->kind == NODE_SCALAR &&
-            (strchr(member->text, '.') ? datastore_stream(reader, member, NULL, member->key, &stream)
-                                       : reusable_read(reader, member, member->key, &stream)))
+        if (dataset_member_stream(understudy(dataset), member, &stream))
             list_add_all(sight, stream.entries);
         else
             quiet->lacks_input = true;

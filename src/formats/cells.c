@@ -312,14 +312,12 @@ static bool typed_next(Source *source, int number, Batch **batch, GError **error
 
 static double typed_progress(Source *source)
 {
-    Source *inner = &((Typed *)source)->inner->source;
-    return inner->progress ? inner->progress(inner) : -1;
+    return source_progress(&((Typed *)source)->inner->source);
 }
 
 static const char *typed_remarks(Source *source)
 {
-    Source *inner = &((Typed *)source)->inner->source;
-    return inner->remarks ? inner->remarks(inner) : NULL;
+    return source_remarks(&((Typed *)source)->inner->source);
 }
 
 static void typed_free(Source *source)

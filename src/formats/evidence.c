@@ -109,7 +109,7 @@ static bool add_moment(Evidence *evidence, Text cell, CellOrigin origin)
     return true;
 }
 
-void evidence_add(Evidence *evidence, Text cell, CellOrigin origin)
+static void evidence_add(Evidence *evidence, Text cell, CellOrigin origin)
 {
     if (origin == CELL_NESTED) {
         evidence->seen |= SEEN_NESTED;

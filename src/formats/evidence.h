@@ -41,7 +41,6 @@ typedef struct {
     char date_separator; /* of a date that needs an order */
 } Evidence;
 
-void evidence_add(Evidence *evidence, Text cell, CellOrigin origin);
 /* A column of a batch; `origins` may be NULL. It stops where only text can be the type, unless it is `thorough`: then
  * the type is known, and strings count as values too. */
 void evidence_add_all(Evidence *evidence, const Vector *cells, const uint8_t *origins, size_t rows, bool thorough);

@@ -1,6 +1,6 @@
 #include "formats/memo.h"
 
-#include <sys/stat.h>
+#include "base/path.h"
 
 struct Memo {
     const char *key;
@@ -65,9 +65,5 @@ void memo_keep(Memo *memo, Arena *arena)
 
 const char *memo_file_version(Arena *arena, const char *path)
 {
-    struct stat status = {0};
-    stat(path, &status);
-    return arena_printf(arena, "%s %ju %jd %jd.%ld %jd.%ld", path, (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, (intmax_t)status.st_ctim.tv_sec,
-                        status.st_ctim.tv_nsec);
+    return arena_printf(arena, "%s %s", path, path_stamp(arena, path));
 }

@@ -197,7 +197,7 @@ static void read_call(Rewriter *rewriter, Piece *piece, const char *name)
 
 static const char *word_end(const char *at)
 {
-    while (is_name_character(*at) || *at == '#')
+    while (is_name_byte(*at) || *at == '#')
         at++;
     return at;
 }

@@ -9,7 +9,7 @@ enum { LONGEST_INLINED_VALUE = 1500 };
 
 const Dialect *planner_dialect(Planner *planner, const Schema *site)
 {
-    const Dialect *dialect = dialect_of(site->server, planner->error ? NULL : &planner->error);
+    const Dialect *dialect = dialect_of(site->server, planner_error(planner));
     return dialect ? dialect : dialect_of(schema_embedded()->server, NULL);
 }
 
@@ -67,8 +67,8 @@ const char *block_template(const Block *block, const char *name, const char *con
     Planner *planner = block->planner;
     const char *sql =
         dialect_fill(planner->arena, block->dialect, arena_printf(planner->arena, "plan.%s", name), arguments);
-    if (!sql && !planner->error)
-        fail(&planner->error, "the technology %s lacks plan.%s", dialect_name(block->dialect), name);
+    if (!sql)
+        fail(planner_error(planner), "the technology %s lacks plan.%s", dialect_name(block->dialect), name);
     return sql ? sql : "null";
 }
 
@@ -115,8 +115,8 @@ Value block_render(const Block *block, const Block *other, const Expr *expr, Exp
     if (own && !((const Attribute *)expr->attribute)->as_native)
         return *own;
     Rendering rendering = {block, other, expr_is_risky(expr)};
-    const char *sql = expr_render(planner->arena, block->dialect, expr, use, attribute_sql, &rendering,
-                                  planner->error ? NULL : &planner->error);
+    const char *sql =
+        expr_render(planner->arena, block->dialect, expr, use, attribute_sql, &rendering, planner_error(planner));
     return (Value){.sql = sql ? sql : "null", .risky = rendering.risky};
 }
 

@@ -18,6 +18,12 @@ typedef struct {
     GError *error;        /* the first; planning goes on with harmless SQL */
 } Planner;
 
+/* Where to set an error: nowhere, once there is one. */
+static inline GError **planner_error(Planner *planner)
+{
+    return planner->error ? NULL : &planner->error;
+}
+
 typedef struct {
     const char *sql;
     bool plain;  /* a column of the FROM clause */

@@ -1,5 +1,6 @@
 #include "plan/changes.h"
 
+#include "base/digest.h"
 #include "base/names.h"
 
 #include <inttypes.h>
@@ -33,8 +34,8 @@ WorkTable captured_state(const Captured *captured, const char *name)
 
 const char *captured_log_name(const Captured *captured)
 {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, captured_state(captured, "set").sql, -1);
-    return arena_printf(captured->arena, "weir_%.12s", digest);
+    return arena_printf(captured->arena, "weir_%s",
+                        digest_in(captured->arena, captured_state(captured, "set").sql, 12));
 }
 
 const char *captured_source(const Captured *captured)
@@ -115,13 +116,16 @@ const char *changes_value(const Captured *captured, const Column *column)
     return column_of(captured, list_has(captured->key, column) ? "J" : "S", column);
 }
 
+static const char *flag_literal(const Captured *captured, const char *flag)
+{
+    return sql_literal(captured->arena, captured->dialect, (Type){.kind = TYPE_TEXT, .size = 1}, flag);
+}
+
 const char *changes_flag(const Captured *captured)
 {
-    const Type flag = {.kind = TYPE_TEXT, .size = 1};
     return arena_printf(captured->arena, "case when %s is null then %s else %s end",
-                        column_of(captured, "S", captured->key->pdata[0]),
-                        sql_literal(captured->arena, captured->dialect, flag, "D"),
-                        sql_literal(captured->arena, captured->dialect, flag, "I"));
+                        column_of(captured, "S", captured->key->pdata[0]), flag_literal(captured, "D"),
+                        flag_literal(captured, "I"));
 }
 
 const char *changes_whole_mark(Arena *arena, const Dialect *dialect, const JournalWindow *window, const Column *mark)
@@ -143,19 +147,15 @@ static const char *select_marked(const Captured *captured, GPtrArray *values, co
                         sql_identifier(arena, dialect, JOURNAL_PENDING_COLUMN));
 }
 
-static const char *inserted_flag(const Captured *captured)
-{
-    return sql_literal(captured->arena, captured->dialect, (Type){.kind = TYPE_TEXT, .size = 1}, "I");
-}
-
 static const char *changed_rows(const Captured *captured, const Journalized *source, const char *keys)
 {
     GPtrArray *values = arena_list(captured->arena);
     EACH(const Column, column, source->table->columns)
         list_add(values, changes_value(captured, column));
-    return arena_printf(captured->arena, "%s\n  from %s",
-                        select_marked(captured, values, changes_flag(captured), "J.JRN_DATE", inserted_flag(captured)),
-                        changes_from(captured, keys, source->passes_deleted));
+    return arena_printf(
+        captured->arena, "%s\n  from %s",
+        select_marked(captured, values, changes_flag(captured), "J.JRN_DATE", flag_literal(captured, "I")),
+        changes_from(captured, keys, source->passes_deleted));
 }
 
 static const char *all_rows(const Captured *captured, const Journalized *source, const char *keys)
@@ -164,7 +164,7 @@ static const char *all_rows(const Captured *captured, const Journalized *source,
     GPtrArray *values = arena_list(arena);
     EACH(const Column, column, source->table->columns)
         list_add(values, column_of(captured, "S", column));
-    const char *flag = inserted_flag(captured);
+    const char *flag = flag_literal(captured, "I");
     const char *now =
         changes_whole_mark(arena, captured->dialect, &source->window, &(Column){.type = TYPE_OF(TYPE_TIMESTAMP)});
     if (!source->tells_pending)

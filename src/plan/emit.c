@@ -151,7 +151,7 @@ static Block *emit_aggregate(Planner *planner, const Rel *rel, const Schema *nea
 static void ungroup_set(Block *block, const Rel *set)
 {
     Arena *arena = block->planner->arena;
-    EACH(const Attribute, attribute, g_str_equal(set->operators->pdata[0], "union all") ? NULL : set->defined) {
+    EACH(const Attribute, attribute, rel_is_union_all(set) ? NULL : set->defined) {
         if (g_str_equal(sql_ungrouped(arena, block->dialect, "a", attribute->type), "a"))
             continue;
         if (block->set)
@@ -206,7 +206,7 @@ static Block *emit_call(Planner *planner, const Rel *rel)
         list_add(arguments, argument_sql(block, argument, cursor));
     }
     const char *alias = block_alias(block, rel->component);
-    const char *call = call_sql(arena, block->dialect, rel, arguments, alias, planner->error ? NULL : &planner->error);
+    const char *call = call_sql(arena, block->dialect, rel, arguments, alias, planner_error(planner));
     block->from = arena_printf(arena, "%s\ncross join %s", block->from, call ? call : "");
     block->joined = true;
     EACH(const Attribute, attribute, rel->defined)

@@ -30,7 +30,7 @@ const char *block_link(const Block *block, const Schema *site)
         return NULL;
     Planner *planner = block->planner;
     if (g_strcmp0(from->technology, to->technology) != 0 || !dialect_has(block->dialect, "load.link_module")) {
-        fail_at(planner->error ? NULL : &planner->error, link->key_place,
+        fail_at(planner_error(planner), link->key_place,
                 "%s cannot fetch the rows of %s by a link: both must be of one technology that has links", to->name,
                 from->name);
         return NULL;

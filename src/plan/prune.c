@@ -2,12 +2,19 @@
 #include "flow/inspect.h"
 #include "plan/tree.h"
 
-GPtrArray *order_without_ties(Arena *arena, const Flow *flow, const GPtrArray *order, AttributeSet attributes)
+/* The attributes by which a list of EXPR_ORDER, or of bare expressions, tells rows apart. */
+static AttributeSet plain_keys(Arena *arena, const GPtrArray *items)
 {
     GPtrArray *keys = arena_list(arena);
-    EACH(const Expr, item, order)
+    EACH(const Expr, item, items)
         list_add(keys, item->kind == EXPR_ORDER ? item->args->pdata[0] : item);
-    AttributeSet ordered = plain_attributes(arena, keys);
+    return plain_attributes(arena, keys);
+}
+
+/* `order` and then the other attributes, so that rows which are equal by it are equal in all that is read of them. */
+static GPtrArray *order_without_ties(Arena *arena, const Flow *flow, const GPtrArray *order, AttributeSet attributes)
+{
+    AttributeSet ordered = plain_keys(arena, order);
     GPtrArray *whole = arena_list_copy(arena, order);
     EACH(const Attribute, attribute, set_members(arena, attributes, flow->attributes)) {
         if (set_has(ordered, attribute))
@@ -24,10 +31,7 @@ GPtrArray *order_without_ties(Arena *arena, const Flow *flow, const GPtrArray *o
 static const Attribute *with_ties_broken(Arena *arena, const Flow *flow, const Rel *rel, const Attribute *number)
 {
     const Rel *input = rel_input(rel, 0);
-    GPtrArray *keys = arena_list(arena);
-    EACH(const Expr, item, number->expr->args)
-        list_add(keys, item->kind == EXPR_ORDER ? item->args->pdata[0] : item);
-    if (rel_is_unique(input, plain_attributes(arena, keys), true))
+    if (rel_is_unique(input, plain_keys(arena, number->expr->args), true))
         return number;
     Expr *window = ARENA_COPY(arena, Expr, number->expr);
     window->args = order_without_ties(arena, flow, window->args, set_common(arena, rel->needed, input->provides));
@@ -39,8 +43,7 @@ static const Attribute *with_ties_broken(Arena *arena, const Flow *flow, const R
 /* Only UNION ALL gives the same rows without some of its columns. */
 static bool keeps_all(const Rel *rel)
 {
-    return rel->kind == REL_EXPAND || rel->kind == REL_SEQUENCE ||
-           (rel->kind == REL_SET && !g_str_equal(rel->operators->pdata[0], "union all"));
+    return rel->kind == REL_EXPAND || rel->kind == REL_SEQUENCE || (rel->kind == REL_SET && !rel_is_union_all(rel));
 }
 
 static void drop_unread(Arena *arena, const Flow *flow, Rel *rel)

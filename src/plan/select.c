@@ -55,19 +55,19 @@ static GPtrArray *select_blocks(const Block *block, const GPtrArray *attributes)
     Arena *arena = block->planner->arena;
     if (!block->set)
         return LIST_OF(arena, select_block(block, attributes));
-    const char *operator= block->set->operators->pdata[0];
-    const char *spelled = dialect_text(block->dialect, arena_printf(arena, "plan.words.%s", operator));
+    const char *word = block->set->set_operator;
+    const char *spelled = dialect_text(block->dialect, arena_printf(arena, "plan.words.%s", word));
     GPtrArray *selects = arena_list(arena);
     EACH(const Block, branch, block->branches) {
         GPtrArray *own = arena_list(arena);
         EACH(const Attribute, attribute, attributes)
             list_add(own, expr_as_attribute(attribute->arguments->pdata[branch_index]));
         SelectBlock *select = select_block(branch, own);
-        select->set_operator = !branch_index ? "" : spelled ? spelled : operator;
+        select->set_operator = !branch_index ? "" : spelled ? spelled : word;
         EACH(const Attribute, attribute, attributes) {
             void **sql = &select->expressions->pdata[attribute_index];
             *sql = (void *)sql_in_set(arena, block->dialect, *sql, attribute->type);
-            if (!g_str_equal(operator, "union all"))
+            if (!rel_is_union_all(block->set))
                 *sql = (void *)sql_groupable(arena, block->dialect, *sql, attribute->type);
         }
         list_add(selects, select);

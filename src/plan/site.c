@@ -22,8 +22,8 @@ static bool has_construct(Arena *arena, const Dialect *dialect, const Rel *rel)
             return false;
     }
     if (rel->kind == REL_SET)
-        return has_fact(arena, dialect, rel->operators->pdata[0]) &&
-               (g_str_equal(rel->operators->pdata[0], "union all") || can_compare(dialect, rel->defined));
+        return has_fact(arena, dialect, rel->set_operator) &&
+               (rel_is_union_all(rel) || can_compare(dialect, rel->defined));
     if (rel->kind == REL_AGGREGATE)
         return can_compare(dialect, rel->groups);
     if (rel->kind == REL_JOIN && rel->join == JOIN_NESTED)

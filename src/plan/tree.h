@@ -20,7 +20,5 @@ Rel *push_down(Arena *arena, const Rel *root, GHashTable *shared, bool enter_roo
 
 /* prune.c: leaves each operator only the attributes that something reads. */
 void prune(Arena *arena, const Flow *flow, Rel *rel, AttributeSet needed);
-/* `order` and then the other attributes, so that rows which are equal by it are equal in all that is read of them. */
-GPtrArray *order_without_ties(Arena *arena, const Flow *flow, const GPtrArray *order, AttributeSet attributes);
 /* All the expressions that an operator evaluates. */
 GPtrArray *rel_exprs(Arena *arena, const Rel *rel);

@@ -1,5 +1,7 @@
 #include "plan/work_table.h"
 
+#include "base/digest.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -15,12 +17,6 @@ struct WorkTables {
     GHashTable *probed; /* Server to whether its temporary tables will do */
 };
 
-static const char *digest(Arena *arena, const char *text, size_t digits)
-{
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    return arena_strndup(arena, sum, digits);
-}
-
 WorkTables *work_tables_new(Arena *arena, const WorkOptions *options)
 {
     WorkTables *work = ARENA_NEW(arena, WorkTables);
@@ -28,7 +24,7 @@ WorkTables *work_tables_new(Arena *arena, const WorkOptions *options)
     *work = (WorkTables){
         .arena = arena,
         .options = *options,
-        .owner = digest(arena, seed, OWNER_DIGITS),
+        .owner = digest_in(arena, seed, OWNER_DIGITS),
         .at_risk = arena_list(arena),
         .probed = arena_map(arena, NULL, NULL),
     };
@@ -64,7 +60,7 @@ const char *work_name(Arena *arena, const Dialect *dialect, const char *prefix, 
     if ((int64_t)strlen(stem) > room) {
         const char *end = NULL;
         g_utf8_validate(stem, MAX(room - DIGEST_DIGITS - 1, 0), &end);
-        stem = arena_printf(arena, "%.*s_%s", (int)(end - stem), stem, digest(arena, stem, DIGEST_DIGITS));
+        stem = arena_printf(arena, "%.*s_%s", (int)(end - stem), stem, digest_in(arena, stem, DIGEST_DIGITS));
     }
     return arena_printf(arena, "%s%s%s%s", letter, prefix + 1, stem, suffix);
 }

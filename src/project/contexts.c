@@ -158,11 +158,8 @@ bool contexts_have_schema(Project *project, const char *logical, Place place, Pr
             if (names_find(known, name) < 0)
                 list_add(known, name);
     }
-    GError *error = NULL;
-    fail_at(&error, place, "no context in weir.yaml has the logical schema %s", logical);
-    error_suggest(&error, logical, known);
-    problems_take(problems, &error);
-    return false;
+    return problem_unknown(problems, place, logical, known, "no context in weir.yaml has the logical schema %s",
+                           logical);
 }
 
 const Server *project_server(Project *project, const char *name, Place place, GError **error)
@@ -224,12 +221,12 @@ const Schema *project_schema(Project *project, const char *context, const char *
     return binding->schema;
 }
 
-Outline project_outline(const Project *project, const char *context, const char *logical)
+DeclaredSchema project_declared_schema(const Project *project, const char *context, const char *logical)
 {
     const Binding *binding = g_hash_table_lookup(find_context(project, context, NULL)->bindings, logical);
     const Node *schema = node_get(binding->declared, "schema");
-    Outline outline = {binding->server->text,
-                       .has_sql = server_has_sql(node_get(project->servers, binding->server->text))};
+    DeclaredSchema outline = {binding->server->text,
+                              .has_sql = server_has_sql(node_get(project->servers, binding->server->text))};
     if (!node_is_empty(schema))
         outline.schema = strstr(schema->text, "${") ? binding->logical : schema->text;
     return outline;

@@ -2,8 +2,8 @@
 #include "project/datastore.h"
 
 #include "base/names.h"
+#include "project/duration.h"
 #include "project/keys.h"
-#include "project/package.h"
 
 typedef struct {
     Arena *arena;
@@ -83,12 +83,9 @@ static Column *read_column(Reader *reader, const Node *node)
 static void check_column_name(Reader *reader, const char *name, Place place)
 {
     const Table *table = reader->table;
-    if (!table->columns->len || columns_find(table->columns, name))
-        return;
-    GError *error = NULL;
-    fail_at(&error, place, "%s has no column %s", table->name, name);
-    error_suggest(&error, name, columns_names(reader->arena, table->columns));
-    problems_take(reader->problems, &error);
+    if (table->columns->len && !columns_find(table->columns, name))
+        problem_unknown(reader->problems, place, name, columns_names(reader->arena, table->columns),
+                        "%s has no column %s", table->name, name);
 }
 
 static void check_role(Reader *reader, const Column *column, const Column **holders)

@@ -1,8 +1,8 @@
 #include "project/journal_settings.h"
 
 #include "base/names.h"
+#include "project/duration.h"
 #include "project/keys.h"
-#include "project/package.h"
 
 #include <string.h>
 

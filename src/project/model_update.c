@@ -124,14 +124,6 @@ static Node *new_columns(const Merge *merge, const Node *datastore, const Table 
     return additions;
 }
 
-static bool same_names(const GPtrArray *a, const GPtrArray *b)
-{
-    EACH(const char, name, a)
-        if (names_find(b, name) < 0)
-            return false;
-    return a->len == b->len;
-}
-
 /* A name that no rule of the datastore has. */
 static const char *rule_name(Arena *arena, GPtrArray *taken, const char *wanted)
 {
@@ -146,9 +138,9 @@ static Node *new_keys(Arena *arena, const Table *modelled, const Table *found, G
 {
     Node *additions = node_new(arena, NODE_MAP, NULL);
     EACH(const Key, key, found->alternate_keys) {
-        bool is_known = modelled->primary_key && same_names(modelled->primary_key->columns, key->columns);
+        bool is_known = modelled->primary_key && names_same(modelled->primary_key->columns, key->columns);
         EACH(const Key, known, modelled->alternate_keys)
-            is_known |= same_names(known->columns, key->columns);
+            is_known |= names_same(known->columns, key->columns);
         if (!is_known)
             node_put(additions, rule_name(arena, taken, key->name), names_node(arena, key->columns));
     }
@@ -162,7 +154,7 @@ static Node *new_references(Arena *arena, const Table *modelled, const Table *fo
         bool is_known = false;
         EACH(const Reference, known, modelled->references)
             is_known |=
-                same_names(known->columns, reference->columns) && name_equal(known->to_table, reference->to_table);
+                names_same(known->columns, reference->columns) && name_equal(known->to_table, reference->to_table);
         if (is_known)
             continue;
         Node *map = node_put(additions, rule_name(arena, taken, reference->name), braces(arena));
@@ -225,7 +217,7 @@ static void add_primary_key(const Merge *merge, Node *additions, const Table *mo
     if (!modelled->primary_key) {
         node_put(additions, "primary_key", names_node(merge->arena, columns));
         report(merge, "added its primary_key");
-    } else if (!same_names(modelled->primary_key->columns, columns)) {
+    } else if (!names_same(modelled->primary_key->columns, columns)) {
         report(merge, "the server's primary key is (%s); the model keeps its own",
                arena_join(merge->arena, columns, ", "));
     }

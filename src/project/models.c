@@ -125,13 +125,9 @@ static void check_reference(Project *project, const Reference *reference, Proble
                    "%s has %u columns, and points to %u of %s", reference->name, reference->columns->len,
                    to_columns->len, reference->to_table);
     EACH(const char, name, parent && parent->columns->len ? reference->to_columns : NULL) {
-        if (columns_find(parent->columns, name))
-            continue;
-        GError *error = NULL;
-        fail_at(&error, reference->place, "%s points to the column %s, which %s lacks", reference->name, name,
-                parent->name);
-        error_suggest(&error, name, columns_names(project->arena, parent->columns));
-        problems_take(problems, &error);
+        if (!columns_find(parent->columns, name))
+            problem_unknown(problems, reference->place, name, columns_names(project->arena, parent->columns),
+                            "%s points to the column %s, which %s lacks", reference->name, name, parent->name);
     }
 }
 

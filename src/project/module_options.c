@@ -13,15 +13,6 @@ struct Options {
 const char *const option_keys[] = {"type", "default", "choices", "description", NULL};
 static const char *const option_types[] = {"boolean", "text", "number", "choice", NULL};
 
-static const char *boolean_text(const char *text)
-{
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (g_ascii_strcasecmp(text, words[i]) == 0)
-            return i % 2 ? "1" : "0";
-    return NULL;
-}
-
 static bool is_number(const char *text)
 {
     const char *digits = text + (*text == '-');
@@ -48,23 +39,22 @@ static const char *checked_value(const ModuleOption *option, const Node *value, 
     const char *text = value->text;
     if (is_password(option))
         secret_remember(text);
-    GError *error = NULL;
     if (option->type == OPTION_BOOLEAN) {
-        text = boolean_text(text);
-        if (!text)
-            fail_at(&error, value->place, "the option %s is true or false, not \"%s\"", option->name, value->text);
-    } else if (option->type == OPTION_NUMBER && !is_number(text)) {
-        fail_at(&error, value->place, "the option %s is a number, not \"%s\"", option->name, text);
+        if (flag_parse(text) >= 0)
+            return flag_parse(text) ? "1" : "0";
+        problem_at(problems, value->place, NULL, "the option %s is true or false, not \"%s\"", option->name, text);
     } else if (option->type == OPTION_CHOICE) {
         int choice = names_find(option->choices, text);
         if (choice >= 0)
             return option->choices->pdata[choice];
-        fail_at(&error, value->place, "\"%s\" is not a choice of the option %s", text, option->name);
-        error_suggest(&error, text, option->choices);
+        problem_unknown(problems, value->place, text, option->choices, "\"%s\" is not a choice of the option %s", text,
+                        option->name);
+    } else if (option->type == OPTION_NUMBER && !is_number(text)) {
+        problem_at(problems, value->place, NULL, "the option %s is a number, not \"%s\"", option->name, text);
+    } else {
+        return text;
     }
-    text = error ? NULL : text;
-    problems_take(problems, &error);
-    return text;
+    return NULL;
 }
 
 static OptionType implied_type(const Node *declaration, const Node *value)
@@ -134,12 +124,8 @@ static void check_known(Arena *arena, const Module *module, const GPtrArray *oth
         EACH(const ModuleOption, option, each->options)
             if (names_find(known, option->name) < 0)
                 list_add(known, option->name);
-    if (names_find(known, given->key) >= 0)
-        return;
-    GError *error = NULL;
-    fail_at(&error, given->key_place, "%s has no option %s", module->name, given->key);
-    error_suggest(&error, given->key, known);
-    problems_take(problems, &error);
+    if (names_find(known, given->key) < 0)
+        problem_unknown(problems, given->key_place, given->key, known, "%s has no option %s", module->name, given->key);
 }
 
 Options *options_new(Arena *arena, const Module *module, const Node *given, const GPtrArray *others, GError **error)

@@ -101,10 +101,8 @@ static void check_conditions(Arena *arena, const Module *module, const ModuleTas
         GPtrArray *known = arena_list(arena);
         EACH(const ModuleOption, option, module->options)
             list_add(known, option->name);
-        GError *error = NULL;
-        fail_at(&error, node_get(task->node, "when")->place, "%s has no option %s", module->name, name);
-        error_suggest(&error, name, known);
-        problems_take(problems, &error);
+        problem_unknown(problems, node_get(task->node, "when")->place, name, known, "%s has no option %s", module->name,
+                        name);
     }
 }
 
@@ -164,12 +162,9 @@ static GPtrArray *anchored_tasks(Arena *arena, const Module *module, const Node 
         if (name_equal(task->name, anchor->text))
             list_add(found, task);
     }
-    if (!found->len) {
-        GError *error = NULL;
-        fail_at(&error, anchor->place, "%s has no task \"%s\"", module->base->name, anchor->text);
-        error_suggest(&error, anchor->text, known);
-        problems_take(problems, &error);
-    }
+    if (!found->len)
+        problem_unknown(problems, anchor->place, anchor->text, known, "%s has no task \"%s\"", module->base->name,
+                        anchor->text);
     return found;
 }
 

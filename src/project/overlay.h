@@ -14,9 +14,9 @@ typedef struct {
     const char *server;
     const char *schema; /* NULL where it names none; the logical name where the environment would give it */
     bool has_sql;
-} Outline;
+} DeclaredSchema;
 
-Outline project_outline(const Project *project, const char *context, const char *logical);
+DeclaredSchema project_declared_schema(const Project *project, const char *context, const char *logical);
 
 /* From now on `schema->logical` is this schema, in every context. */
 void project_put_schema(Project *project, const Schema *schema);

@@ -1,6 +1,7 @@
 #include "project/package.h"
 
 #include "base/names.h"
+#include "project/duration.h"
 #include "project/keys.h"
 
 #include <string.h>
@@ -42,39 +43,6 @@ typedef struct {
 const char *step_kind_name(StepKind kind)
 {
     return kinds[kind].name;
-}
-
-static double unit_milliseconds(const char *unit, size_t length)
-{
-    static const struct {
-        const char *name;
-        double milliseconds;
-    } units[] = {{"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"min", 6e4}, {"h", 36e5}, {"d", 864e5}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (strlen(units[i].name) == length && strncmp(unit, units[i].name, length) == 0)
-            return units[i].milliseconds;
-    return 0;
-}
-
-bool duration_parse(const char *text, int64_t *milliseconds)
-{
-    static const double longest = 864e5 * 36500;
-    double total = 0;
-    for (const char *at = text; *at; at += strspn(at, " ")) {
-        char *end = NULL;
-        double number = g_ascii_strtod(at, &end);
-        if (end == at || (size_t)(end - at) != strspn(at, "0123456789."))
-            return false;
-        const char *unit = end + strspn(end, " ");
-        size_t length = strspn(unit, G_CSET_a_2_z);
-        double scale = at == text && !*unit ? 1e3 : unit_milliseconds(unit, length);
-        total += number * scale;
-        if (scale == 0 || total > longest)
-            return false;
-        at = unit + length;
-    }
-    *milliseconds = (int64_t)(total + 0.5);
-    return *text;
 }
 
 static int64_t read_duration(const Reader *reader, const Node *map, const char *key)
@@ -222,10 +190,8 @@ static const PackageStep *successor(const Reader *reader, const PackageStep *ste
     GPtrArray *known = LIST_OF(reader->arena, "end");
     EACH(const PackageStep, each, reader->listed)
         list_add(known, each->name);
-    GError *error = NULL;
-    fail_at(&error, node_get(step->node, key)->place, "the package has no step %s", name);
-    error_suggest(&error, name, known);
-    problems_take(reader->problems, &error);
+    problem_unknown(reader->problems, node_get(step->node, key)->place, name, known, "the package has no step %s",
+                    name);
     return NULL;
 }
 

@@ -48,6 +48,3 @@ typedef struct {
 
 /* All its mistakes come in one error. */
 const Package *package_read(Arena *arena, Project *project, const Document *document, GError **error);
-
-/* Reads 90s, 500ms, 5m, 1h30m or 2d; a bare number is seconds. */
-bool duration_parse(const char *text, int64_t *milliseconds);

@@ -47,11 +47,6 @@ static void list_texts(GHashTable *texts, const char *folder, GPtrArray *files)
             list_add(files, file);
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *project_list_files(Project *project, const char *folder)
 {
     GPtrArray *files = arena_list(project->arena);
@@ -61,7 +56,7 @@ GPtrArray *project_list_files(Project *project, const char *folder)
         list_folder(project, folder, 0, files);
     if (project->unsaved)
         list_texts(project->unsaved, folder, files);
-    g_ptr_array_sort(files, by_path);
+    list_sort_strings(files);
     return files;
 }
 

@@ -1,8 +1,8 @@
 #include "project/schedules.h"
 
+#include "project/duration.h"
 #include "project/keys.h"
 #include "project/loader.h"
-#include "project/package.h"
 
 #define SCHEDULES_FILE "schedules.yaml"
 

@@ -1,6 +1,7 @@
 #include "project/server.h"
 
 #include "base/names.h"
+#include "base/path.h"
 #include "base/secrets.h"
 #include "project/bridge_url.h"
 #include "project/keys.h"
@@ -108,61 +109,6 @@ void server_check(const Node *declared, Problems *problems)
     problems_take(problems, &error);
 }
 
-/* Whether what follows `before` stands between a URL's "://" and its "@". */
-static bool is_in_credentials(const char *before, const char *after)
-{
-    const char *authority = strstr(before, "://");
-    const char *at = strchr(after, '@');
-    return authority && !strpbrk(authority + strlen("://"), "@/") && at && !memchr(after, '/', at - after);
-}
-
-/* Appends the value of the reference at `start`, and returns what follows it. */
-static const char *append_reference(Arena *arena, GString *out, const char *start, Place place, GError **error)
-{
-    const char *inside = start + strlen("${");
-    const char *end = strchr(inside, '}');
-    size_t length = 0;
-    while (g_ascii_isalnum(inside[length]) || inside[length] == '_')
-        length++;
-    bool has_default = g_str_has_prefix(inside + length, ":-");
-    if (!end || !length || (!has_default && inside + length != end)) {
-        fail_at(error, place, "a ${ here starts neither ${NAME} nor ${NAME:-default}");
-        error_hint(error, "write $${ for the characters themselves");
-        return NULL;
-    }
-    const char *name = arena_strndup(arena, inside, length);
-    const char *value = g_getenv(name);
-    if (has_default && !(value && *value))
-        value = arena_strndup(arena, inside + length + 2, end - (inside + length + 2));
-    if (!value) {
-        fail_at(error, place, "the environment variable %s is not set", name);
-        error_hint(error, "set it, or give a default: ${%s:-VALUE}", name);
-        return NULL;
-    }
-    if (is_in_credentials(out->str, end))
-        g_string_append_uri_escaped(out, value, "%:", FALSE);
-    else
-        g_string_append(out, value);
-    return end + 1;
-}
-
-const char *text_with_environment(Arena *arena, const Node *node, GError **error)
-{
-    GString *out = arena_string(arena);
-    const char *at = node->text;
-    while (at && *at) {
-        if (g_str_has_prefix(at, "$${")) {
-            g_string_append(out, "${");
-            at += strlen("$${");
-        } else if (g_str_has_prefix(at, "${")) {
-            at = append_reference(arena, out, at, node->place, error);
-        } else {
-            g_string_append_c(out, *at++);
-        }
-    }
-    return at ? out->str : NULL;
-}
-
 static void remember_escaped(const char *start, size_t length)
 {
     g_autofree char *secret = g_strndup(start, length);
@@ -222,9 +168,7 @@ static const char *absolute_path(Arena *arena, const char *path, const char *fol
         path += strlen("//");
     if (g_str_equal(path, ":memory:") || strstr(path, "://"))
         return path;
-    if (g_str_has_prefix(path, "~/"))
-        path = arena_printf(arena, "%s%s", g_get_home_dir(), path + 1);
-    return arena_own(arena, g_canonicalize_filename(path, folder), g_free);
+    return path_resolve(arena, path, folder);
 }
 
 /* A server behind JDBC or ODBC. Its URL or its driver's name tells its technology, unless that is given. */

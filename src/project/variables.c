@@ -164,7 +164,7 @@ static void read_function(Project *project, const Node *node, Problems *problems
     Arena *arena = project->arena;
     check_name(node->key, node->key_place, problems);
     UserFunction function = {node->key, node_texts(arena, node_get(node, "arguments"), problems),
-                             .native = arena_list(arena), .place = node->key_place};
+                             .native = arena_list(arena)};
     guint before = problems->len;
     EACH(const char, argument, function.arguments)
         if (names_find(function.arguments, argument) < (int)argument_index)

@@ -1,10 +1,9 @@
 #include "project/yaml_edit.h"
 
+#include "base/yaml_cursor.h"
 #include "project/yaml_write.h"
 
 #include <yaml.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* Where a value stands in the text. */
 typedef struct {
@@ -32,8 +31,7 @@ typedef struct {
     YamlEdit *edit;
     yaml_parser_t yaml;
     yaml_event_t event;
-    const char *cursor; /* the text at `mark` */
-    yaml_mark_t mark;
+    YamlCursor cursor;
 } Scanner;
 
 static void advance(Scanner *scanner)
@@ -42,27 +40,14 @@ static void advance(Scanner *scanner)
     yaml_parser_parse(&scanner->yaml, &scanner->event);
 }
 
-/* Marks are asked for in the order of the text. */
-static const char *position_of(Scanner *scanner, yaml_mark_t wanted)
-{
-    yaml_mark_t *at = &scanner->mark;
-    while (*scanner->cursor && (at->line < wanted.line || (at->line == wanted.line && at->column < wanted.column))) {
-        bool ends_line = *scanner->cursor == '\n';
-        at->line += ends_line;
-        at->column = ends_line ? 0 : at->column + 1;
-        scanner->cursor = g_utf8_next_char(scanner->cursor);
-    }
-    return scanner->cursor;
-}
-
 /* The events are those from which `node` was made, so the two are walked side by side. */
 static const Extent *scan_node(Scanner *scanner, const Node *node)
 {
     const yaml_event_t *event = &scanner->event;
     Extent *extent = ARENA_NEW(scanner->edit->arena, Extent);
     g_hash_table_insert(scanner->edit->extents, (Node *)node, extent);
-    extent->start = position_of(scanner, event->start_mark);
-    extent->end = extent->last_end = position_of(scanner, event->end_mark);
+    extent->start = yaml_cursor_move(&scanner->cursor, event->start_mark);
+    extent->end = extent->last_end = yaml_cursor_move(&scanner->cursor, event->end_mark);
     extent->is_shared = *extent->start == '&' || event->type == YAML_ALIAS_EVENT;
     if (event->type != YAML_MAPPING_START_EVENT && event->type != YAML_SEQUENCE_START_EVENT)
         return extent;
@@ -76,7 +61,7 @@ static const Extent *scan_node(Scanner *scanner, const Node *node)
         extent->last_end = scan_node(scanner, item)->end;
     }
     advance(scanner);
-    extent->end = extent->has_braces ? position_of(scanner, event->end_mark) : extent->last_end;
+    extent->end = extent->has_braces ? yaml_cursor_move(&scanner->cursor, event->end_mark) : extent->last_end;
     return extent;
 }
 
@@ -87,10 +72,9 @@ YamlEdit *yaml_edit_new(Arena *arena, const char *text, const char *file, GError
                        arena_map(arena, NULL, NULL), arena_list(arena)};
     if (!edit->root)
         return NULL;
-    Scanner scanner = {edit,
-                       .cursor = edit->text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0)};
+    Scanner scanner = {edit, .cursor = yaml_cursor(edit->text)};
     yaml_parser_initialize(&scanner.yaml);
-    yaml_parser_set_input_string(&scanner.yaml, (const unsigned char *)scanner.cursor, strlen(scanner.cursor));
+    yaml_parser_set_input_string(&scanner.yaml, (const unsigned char *)scanner.cursor.at, strlen(scanner.cursor.at));
     do
         advance(&scanner);
     while (scanner.event.type == YAML_STREAM_START_EVENT || scanner.event.type == YAML_DOCUMENT_START_EVENT);

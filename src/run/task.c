@@ -24,7 +24,7 @@ typedef struct {
 static GPtrArray *task_statements(Arena *arena, const Task *task)
 {
     const Server *server = task->schema->server;
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : NULL;
+    const Dialect *dialect = server_dialect(server);
     return script_statements(arena, dialect ? dialect : dialect_built_in("standard"), task->sql);
 }
 

@@ -37,11 +37,6 @@ static bool add_built_in_files(Arena *arena, GPtrArray *roots, const char *name,
     return true;
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static bool add_project_files(Arena *arena, GPtrArray *roots, const char *project, const char *name, GError **error)
 {
     GPtrArray *files = arena_list(arena);
@@ -49,7 +44,7 @@ static bool add_project_files(Arena *arena, GPtrArray *roots, const char *projec
     for (const char *file; folder && (file = g_dir_read_name(folder));)
         if (g_str_has_suffix(file, ".yaml"))
             list_add(files, arena_printf(arena, "technologies/%s/%s", name, file));
-    g_ptr_array_sort(files, compare_strings);
+    list_sort_strings(files);
     list_add(files, arena_printf(arena, "technologies/%s.yaml", name));
 
     EACH(const char, file, files) {
@@ -158,6 +153,11 @@ const Dialect *dialect_of(const Server *server, GError **error)
     return dialect_cached(server->folder, server->edition, server->technology, server->place, error);
 }
 
+const Dialect *server_dialect(const Server *server)
+{
+    return server->technology ? dialect_of(server, NULL) : NULL;
+}
+
 const Dialect *dialect_built_in(const char *name)
 {
     g_autoptr(GError) error = NULL;
@@ -220,7 +220,7 @@ const char *dialect_fill(Arena *arena, const Dialect *dialect, const char *path,
 
 bool server_has(const Server *server, const char *path)
 {
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : NULL;
+    const Dialect *dialect = server_dialect(server);
     return dialect && dialect_has(dialect, path);
 }
 

@@ -12,6 +12,8 @@ typedef struct Dialect Dialect;
  * technologies/NAME/, then its project's, each overriding key by key. Read once for each Server.edition; thread-safe. A
  * server without SQL has none: do not ask. */
 const Dialect *dialect_of(const Server *server, GError **error);
+/* The same, but NULL for a server without SQL, and for one whose technology cannot be read. */
+const Dialect *server_dialect(const Server *server);
 /* A built-in one that is known to exist, such as "standard". */
 const Dialect *dialect_built_in(const char *name);
 const char *dialect_name(const Dialect *dialect);

@@ -23,7 +23,7 @@ static bool split(Arena *arena, const Dialect *dialect, const char *sql, const c
     int depth = 0;
     for (const char *at = sql, *end = NULL; *at; at = end) {
         Span span = scan_span(&syntax, sql, at);
-        end = span.kind == SPAN_CODE && is_name_character(*at) ? skip_name(at) : span.end;
+        end = span.kind == SPAN_CODE && is_name_byte(*at) ? skip_name(at) : span.end;
         if (span.kind != SPAN_CODE || g_ascii_isspace(*at))
             continue;
         depth += (*at == '(') - (*at == ')');

@@ -98,7 +98,7 @@ const char *sql_operand(Arena *arena, const Dialect *dialect, const char *sql)
         Span span = scan_span(&syntax, sql, at);
         if (span.kind == SPAN_CODE) {
             depth += (*at == '(') - (*at == ')');
-            if (depth == 0 && !is_name_character(*at) && *at != '.' && *at != ')')
+            if (depth == 0 && !is_name_byte(*at) && *at != '.' && *at != ')')
                 return arena_printf(arena, "(%s)", sql);
         }
         at = span.end;

@@ -37,9 +37,8 @@ const char *rule_apply(Arena *arena, const Dialect *dialect, const char *rule, O
 /* `sql` in parentheses, unless it is a single name, literal or call. */
 const char *sql_operand(Arena *arena, const Dialect *dialect, const char *sql);
 
-/* The bare forms of sql_literal(), sql_fits() and sql_convert(). */
+/* The bare forms of sql_literal() and sql_convert(). */
 const char *bare_literal(Arena *arena, const Dialect *dialect, Type type, const char *text);
-const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round);
 const char *bare_convert(Arena *arena, const Dialect *dialect, Operand value, Type to);
 /* The equality at `path` of two operands, in a form that lets the engine use an index on either. */
 const char *bare_equal(Arena *arena, const Dialect *dialect, const char *path, const Operand *operands);

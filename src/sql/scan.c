@@ -49,7 +49,7 @@ static size_t dollar_tag(const char *at)
     const char *end = at + 1;
     if (g_ascii_isdigit(*end))
         return 0;
-    while (*end != '$' && is_name_character(*end))
+    while (*end != '$' && is_name_byte(*end))
         end++;
     return *end == '$' ? (size_t)(end + 1 - at) : 0;
 }
@@ -74,7 +74,7 @@ Span scan_span(const Syntax *syntax, const char *text, const char *at)
     if (g_ascii_isalnum(*at) || *at == ' ')
         return code;
     if (strchr(syntax->string_quotes, *at)) {
-        bool after_e = at > text && g_ascii_tolower(at[-1]) == 'e' && (at - 1 == text || !is_name_character(at[-2]));
+        bool after_e = at > text && g_ascii_tolower(at[-1]) == 'e' && (at - 1 == text || !is_name_byte(at[-2]));
         return scan_quoted(SPAN_STRING, at, syntax->backslash || (syntax->escape_strings && after_e));
     }
     if (strchr(syntax->name_quotes, *at))
@@ -83,7 +83,7 @@ Span scan_span(const Syntax *syntax, const char *text, const char *at)
         return (Span){.kind = SPAN_COMMENT, .end = at + strcspn(at, "\n"), .closed = true};
     if (at[0] == '/' && at[1] == '*')
         return scan_block_comment(at, syntax->nested_comments);
-    if (*at == '$' && syntax->dollar_quotes && (at == text || !is_name_character(at[-1])) && dollar_tag(at))
+    if (*at == '$' && syntax->dollar_quotes && (at == text || !is_name_byte(at[-1])) && dollar_tag(at))
         return scan_dollar_quoted(at, dollar_tag(at));
     return code;
 }

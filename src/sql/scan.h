@@ -1,6 +1,7 @@
 /* Private to sql/. Tells the code in SQL text from its strings, quoted names and comments. */
 #pragma once
 
+#include "base/names.h"
 #include "sql/dialect.h"
 
 typedef struct {
@@ -29,19 +30,9 @@ typedef struct {
 /* What starts at `at`, which lies in `text`, before its end. */
 Span scan_span(const Syntax *syntax, const char *text, const char *at);
 
-static inline bool is_name_start(char c)
-{
-    return g_ascii_isalpha(c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
-static inline bool is_name_character(char c)
-{
-    return is_name_start(c) || g_ascii_isdigit(c) || c == '$';
-}
-
 static inline const char *skip_name(const char *at)
 {
-    while (is_name_character(*at))
+    while (is_name_byte(*at))
         at++;
     return at;
 }

@@ -31,7 +31,7 @@ bool script_variable(Arena *arena, const Environment *environment, const char *n
 
 static const char *variable_name_end(const char *at)
 {
-    while (is_name_character(*at) && *at != '$')
+    while (is_name_byte(*at) && *at != '$')
         at++;
     return at;
 }
@@ -115,7 +115,7 @@ static void substitute(Substitution *s, const char *sql)
         const char *end = literal || *at == '#' ? find_variable(s, at, &value) : NULL;
         if (end) {
             if (literal)
-                g_string_append_printf(s->out, "%s%s", at > sql && is_name_character(at[-1]) ? " " : "",
+                g_string_append_printf(s->out, "%s%s", at > sql && is_name_byte(at[-1]) ? " " : "",
                                        sql_literal(s->arena, s->dialect, value.type, value.text));
             else
                 append_textual(s, &value);

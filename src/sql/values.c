@@ -59,6 +59,8 @@ const char *bare_convert(Arena *arena, const Dialect *dialect, Operand value, Ty
     return bare_convert(arena, dialect, as_text(arena, dialect, value), to);
 }
 
+static const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round);
+
 static const char *fits_via(Arena *arena, const Dialect *dialect, Operand value, Type via, Type to, bool may_round)
 {
     const char *first = bare_fits(arena, dialect, value, via, may_round);
@@ -93,7 +95,7 @@ static const char *fits_float(Arena *arena, const Dialect *dialect, Operand valu
     return dialect_fill(arena, dialect, "booleans.or_else", (const char *[]){is_short, by_text, NULL});
 }
 
-const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round)
+static const char *bare_fits(Arena *arena, const Dialect *dialect, Operand value, Type to, bool may_round)
 {
     if (is_untyped(to) || type_holds(to, value.type) || (may_round && fits_once_rounded(value.type, to)))
         return NULL;

@@ -38,7 +38,7 @@ static void compile(Arena *arena, const char *text)
 {
     const char *body = strchr(text, '\f');
     Node *native = node_put(node_new(arena, NODE_MAP, NULL), "mysql", node_new(arena, NODE_SCALAR, body ? body : "x"));
-    UserFunction function = {"f", LIST_OF(arena, "x"), native, LIST_OF(arena, native), NOWHERE};
+    UserFunction function = {"f", LIST_OF(arena, "x"), native, LIST_OF(arena, native)};
     Environment environment = {.variable = find_variable, .functions = LIST_OF(arena, &function)};
     g_autoptr(GError) error = NULL;
     const Expr *expr =

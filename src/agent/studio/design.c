@@ -49,7 +49,7 @@ static bool list_contexts(Request *request, GError **error)
         return false;
     json_t *schemas = json_array();
     EACH(const char, logical, project_logical_schemas(project, context)) {
-        Outline outline = project_outline(project, context, logical);
+        DeclaredSchema outline = project_declared_schema(project, context, logical);
         json_array_append_new(schemas, json_pack("{s:o, s:o, s:b}", "name", text_to_json(logical), "server",
                                                  text_to_json(outline.server), "has_sql", outline.has_sql));
     }

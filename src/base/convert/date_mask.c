@@ -47,6 +47,11 @@ bool mask_next_part(MaskReader *mask, MaskPart *part)
     return true;
 }
 
+bool mask_part_touches(const char *mask, const MaskReader *reader, const MaskPart *part)
+{
+    return g_ascii_isalpha(*reader->at) || (part->letters > mask && g_ascii_isalnum(part->letters[-1]));
+}
+
 bool mask_has(const char *mask, MaskPartKind kind)
 {
     MaskPart part;
@@ -129,8 +134,7 @@ bool moment_parse_masked(Text text, const char *mask, Moment *moment)
     MaskedValue value = {.text = text, .moment = moment};
     MaskPart part;
     for (MaskReader reader = {.at = mask}; mask_next_part(&reader, &part);) {
-        bool touches = g_ascii_isalpha(*reader.at) || (part.letters > mask && g_ascii_isalnum(part.letters[-1]));
-        if (!take_part(&value, &part, touches))
+        if (!take_part(&value, &part, mask_part_touches(mask, &reader, &part)))
             return false;
     }
     if (value.day_of_year) {

@@ -35,6 +35,8 @@ typedef struct {
 /* Start with (MaskReader){.at = mask}. False at the end. The part's `letters` point into the mask; a literal is one
  * byte. */
 bool mask_next_part(MaskReader *mask, MaskPart *part);
+/* Whether nothing parts the part that was just read from a neighbour, as in DDMMYYYY. */
+bool mask_part_touches(const char *mask, const MaskReader *reader, const MaskPart *part);
 bool mask_has(const char *mask, MaskPartKind kind);
 
 bool moment_parse_masked(Text text, const char *mask, Moment *moment);

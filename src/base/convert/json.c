@@ -196,7 +196,7 @@ bool json_is_valid(Text text)
 {
     if (text.length == 0)
         return false;
-    JsonScanner scanner = {.at = text.data, .end = text.data + text.length};
+    JsonScanner scanner = json_scanner(text);
     return json_skip_value(&scanner) && !json_peek(&scanner) && scanner.at == scanner.end;
 }
 
@@ -222,7 +222,7 @@ void json_append_string(GString *out, Text text)
 
 void json_append_compact(GString *out, Text json)
 {
-    JsonScanner scanner = {.at = json.data, .end = json.data + json.length};
+    JsonScanner scanner = json_scanner(json);
     for (char next; (next = json_peek(&scanner));) {
         const char *start = scanner.at;
         if (next == '"') {

@@ -11,6 +11,11 @@ typedef struct {
     const char *problem; /* why a scan failed; `at` is then the place */
 } JsonScanner;
 
+static inline JsonScanner json_scanner(Text text)
+{
+    return (JsonScanner){.at = text.data, .end = text.data + text.length};
+}
+
 /* Skips white space, and returns the next byte without taking it, or 0 at the end. */
 static inline char json_peek(JsonScanner *scanner)
 {

@@ -227,11 +227,6 @@ bool moment_parse(Text text, DateOrder order, Moment *moment)
     return take_time(&text, moment) && text.length == 0 && moment_is_valid(moment);
 }
 
-static int64_t floor_divide(int64_t value, int64_t unit)
-{
-    return value / unit - (value % unit < 0);
-}
-
 const char *moment_from_micros(Vector *vector, size_t row, int64_t micros, bool round)
 {
     TypeKind kind = vector->type.kind;
@@ -278,6 +273,13 @@ static const char *why_no_moment(TypeKind kind, Text text, const Spelling *spell
     return kind == TYPE_DATE ? "is not a date" : "is not a timestamp";
 }
 
+int64_t moment_to_micros(const Moment *moment)
+{
+    int64_t days = moment->has_date ? days_from_civil(moment->year, moment->month, moment->day) : 0;
+    int64_t seconds = ((days * 24 + moment->hour) * 60 + moment->minute) * 60 + moment->second - moment->offset;
+    return seconds * MICROS_PER_SECOND + moment->micros;
+}
+
 const char *moment_from_text(Vector *vector, size_t row, Text text, const Spelling *spelling)
 {
     TypeKind kind = vector->type.kind;
@@ -288,11 +290,9 @@ const char *moment_from_text(Vector *vector, size_t row, Text text, const Spelli
         return "has too many digits of a second";
     if (moment.offset && (kind == TYPE_DATE || kind == TYPE_TIME))
         return "has a time zone, which its column cannot hold";
-    int64_t days = moment.has_date ? days_from_civil(moment.year, moment.month, moment.day) : 0;
-    int64_t seconds = ((days * 24 + moment.hour) * 60 + moment.minute) * 60 + moment.second - moment.offset;
     /* The end of a day, as 23:59:59.9999999 writes it, stays on that day. */
     bool up = moment.rounds_up && moment.micros < MICROS_PER_SECOND - 1;
-    return moment_from_micros(vector, row, seconds * MICROS_PER_SECOND + moment.micros + up, spelling->round);
+    return moment_from_micros(vector, row, moment_to_micros(&moment) + up, spelling->round);
 }
 
 int64_t moment_micros(const Vector *vector, size_t row)

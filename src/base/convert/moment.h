@@ -6,6 +6,11 @@
 #define MICROS_PER_SECOND INT64_C(1000000)
 #define MICROS_PER_DAY (86400 * MICROS_PER_SECOND)
 
+static inline int64_t floor_divide(int64_t value, int64_t unit)
+{
+    return value / unit - (value % unit < 0);
+}
+
 typedef struct {
     bool has_date, has_time, has_seconds, has_offset;
     bool needs_order; /* its day and month are numbers that come before the year */
@@ -27,6 +32,9 @@ const char *moment_from_text(Vector *vector, size_t row, Text text, const Spelli
 const char *moment_from_micros(Vector *vector, size_t row, int64_t micros, bool round);
 int64_t moment_micros(const Vector *vector, size_t row);
 Moment moment_of(const Vector *vector, size_t row);
+
+/* From 1970 in UTC, or from midnight where it has no date. */
+int64_t moment_to_micros(const Moment *moment);
 
 bool date_is_valid(int year, int month, int day);
 bool moment_is_valid(const Moment *moment);

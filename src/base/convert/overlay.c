@@ -49,7 +49,7 @@ void overlay_share(Overlay *overlay, guint column, const Vector *vector)
 void overlay_copy_nulls(Overlay *overlay, guint column, const Vector *vector)
 {
     if (overlay->batch.rows)
-        memcpy(overlay->own->vectors[column].valid, vector->valid, (overlay->batch.rows + 63) / 64 * sizeof(uint64_t));
+        memcpy(overlay->own->vectors[column].valid, vector->valid, validity_bytes(overlay->batch.rows));
 }
 
 Vector *overlay_edit(Overlay *overlay, guint column)

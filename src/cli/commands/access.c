@@ -2,7 +2,7 @@
 #include "cli/logs.h"
 #include "cli/output.h"
 #include "km/moment.h"
-#include "project/package.h"
+#include "project/duration.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #include "cli/logs.h"
 #include "cli/output.h"
 #include "km/moment.h"
-#include "project/package.h"
+#include "project/duration.h"
 
 #include <inttypes.h>
 

@@ -82,7 +82,7 @@ static Key *primary_key(Arena *arena, MdbTableDef *definition, const Table *tabl
     EACH(const MdbIndex, index, definition->indices) {
         if (index->index_type != PRIMARY_INDEX)
             continue;
-        Key *key = key_new(arena, arena_strdup(arena, index->name));
+        Key *key = key_new(arena, index->name);
         for (guint i = 0; i < MIN(index->num_keys, MDB_MAX_IDX_COLS); i++) {
             guint position = (guint)index->key_col_num[i] - 1;
             if (position >= table->columns->len)
@@ -105,9 +105,9 @@ static bool access_table(Connection *connection, Arena *arena, const Schema *sch
         return false;
     if (!definition)
         return true;
-    Table *table = table_new(arena, arena_strdup(arena, definition->name));
+    Table *table = table_new(arena, definition->name);
     EACH(const MdbColumn, column, definition->columns)
-        list_add(table->columns, column_new(arena, arena_strdup(arena, column->name), type_of(column)));
+        list_add(table->columns, column_new(arena, column->name, type_of(column)));
     table->primary_key = primary_key(arena, definition, table);
     const GPtrArray *stored = table->columns;
     if (model && list_length(model->columns))
@@ -133,7 +133,7 @@ static GPtrArray *access_tables(Connection *connection, Arena *arena, const Sche
     GPtrArray *tables = file ? arena_list(arena) : NULL;
     EACH(const MdbCatalogEntry, entry, file ? user_tables(scratch, file) : NULL)
         if (!only || name_equal(entry->object_name, only))
-            list_add(tables, table_new(arena, arena_strdup(arena, entry->object_name)));
+            list_add(tables, table_new(arena, entry->object_name));
     return tables;
 }
 

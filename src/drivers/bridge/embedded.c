@@ -1,6 +1,7 @@
 /* Databases that a driver runs inside this process. Their files admit one process, so others wait their turn. */
 #include "drivers/bridge/bridge.h"
 
+#include "base/path.h"
 #include "drivers/file/lock.h"
 #include "engine/patience.h"
 
@@ -83,9 +84,7 @@ const char *embedded_claim(Bridge *bridge, OpenMode mode, GError **error)
     const char *path = arena_strndup(arena, server->url + start, (size_t)(end - start));
     if (g_str_has_prefix(path, "file:"))
         path += strlen("file:");
-    if (g_str_has_prefix(path, "~/"))
-        path = arena_printf(arena, "%s%s", g_get_home_dir(), path + 1);
-    path = arena_own(arena, g_canonicalize_filename(path, server->folder), g_free);
+    path = path_resolve(arena, path, server->folder);
 
     const char *suffix = bridge_text(bridge, "embedded.suffix");
     const char *empty = bridge_text(bridge, "embedded.empty");

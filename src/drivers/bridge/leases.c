@@ -3,6 +3,7 @@
  * back. A row that a waiter has seen unchanged for a whole lease is a dead holder's. */
 #include "drivers/bridge/bridge.h"
 
+#include "base/digest.h"
 #include "base/sleep.h"
 
 #include <inttypes.h>
@@ -47,13 +48,6 @@ static int64_t beat_now(void)
     return g_get_real_time() / G_USEC_PER_SEC;
 }
 
-static char *digest_of(const char *text)
-{
-    char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    digest[DIGEST_DIGITS] = '\0';
-    return digest;
-}
-
 /* The same for all who share this machine's locks of that address, and for nobody else. */
 static char *machine_of(const char *address)
 {
@@ -63,7 +57,7 @@ static char *machine_of(const char *address)
         boot = g_uuid_string_random();
     g_autofree char *all =
         g_strdup_printf("%s %ju %ju %s", boot, (uintmax_t)root.st_dev, (uintmax_t)root.st_ino, address);
-    return digest_of(all);
+    return digest_new(all, DIGEST_DIGITS);
 }
 
 static Leases *leases_new(Bridge *bridge, const char *address)
@@ -73,7 +67,7 @@ static Leases *leases_new(Bridge *bridge, const char *address)
     *leases =
         (Leases){.bridge = bridge,
                  .machine = machine_of(address),
-                 .holder = digest_of(random),
+                 .holder = digest_new(random, DIGEST_DIGITS),
                  .held = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref)};
     g_mutex_init(&leases->mutex);
     return leases;
@@ -228,7 +222,7 @@ bool leases_take(Bridge *bridge, const Schema *schema, const char *address, cons
     if (!bridge->leases)
         bridge->leases = leases_new(bridge, address);
     g_autoptr(Arena) arena = arena_new();
-    Claim claim = {arena, table_in(arena, bridge->base.dialect, schema), arena_own(arena, digest_of(name), g_free),
+    Claim claim = {arena, table_in(arena, bridge->base.dialect, schema), digest_in(arena, name, DIGEST_DIGITS),
                    arena_map(arena, g_str_hash, g_str_equal)};
     while (try_claim(bridge->leases, &claim, taken, error)) {
         if (*taken || !wait)

@@ -2,7 +2,6 @@
 #include "drivers/bridge/bridge.h"
 
 #include "base/convert.h"
-#include "drivers/result.h"
 #include "drivers/tabbed.h"
 
 typedef struct {
@@ -256,7 +255,7 @@ bool bridge_load(Connection *connection, const LoadRequest *request, Source *sou
     Load load = {.bridge = (Bridge *)connection,
                  .arena = arena,
                  .into = request->into,
-                 .names = column_list(arena, connection->dialect, request->intake.columns),
+                 .names = connection_column_list(connection, arena, request->intake.columns),
                  .columns = request->intake.columns,
                  .buffers = arena_alloc(arena, (size_t)source->workers * sizeof(GString *))};
     for (int i = 0; i < source->workers; i++)

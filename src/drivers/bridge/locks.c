@@ -2,6 +2,7 @@
  * and then by a lease among machines. */
 #include "drivers/bridge/bridge.h"
 
+#include "base/digest.h"
 #include "drivers/file/lock.h"
 #include "engine/patience.h"
 
@@ -14,10 +15,8 @@
 static const char *lock_statement(Arena *arena, const Dialect *dialect, const char *path, const Schema *schema,
                                   const char *name)
 {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-    gint64 number = g_ascii_strtoll(arena_strndup(arena, digest, 15), NULL, 16);
     const char *blanks[] = {
-        arena_printf(arena, "%" G_GINT64_FORMAT, number), arena_strndup(arena, digest, 48),
+        arena_printf(arena, "%" G_GINT64_FORMAT, digest_number(name)), digest_in(arena, name, 48),
         schema && schema->catalog ? arena_printf(arena, "%s.", sql_identifier(arena, dialect, schema->catalog)) : "",
         NULL};
     return dialect_fill(arena, dialect, path, blanks);

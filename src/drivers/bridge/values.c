@@ -4,14 +4,6 @@
 #include "base/cell.h"
 #include "base/convert/number.h"
 
-static void store_by_text(Batch *batch, guint column, size_t row, TypeKind kind, void *value)
-{
-    uint64_t valid = 1;
-    g_autoptr(GString) text = g_string_new(NULL);
-    value_append_text(text, &(Vector){TYPE_OF(kind), value, &valid}, 0);
-    batch_store_text(batch, column, row, batch_keep(batch, text->str, text->len));
-}
-
 static void store_integer(Batch *batch, guint column, size_t row, Form form, int64_t integer)
 {
     Vector *vector = &batch->vectors[column];
@@ -20,9 +12,9 @@ static void store_integer(Batch *batch, guint column, size_t row, Form form, int
     else if (vector->type.kind == TYPE_BOOLEAN && (integer == 0 || integer == 1))
         VECTOR_AT(vector, bool, row) = integer;
     else if (form == FORM_BOOLEAN && vector->type.kind == TYPE_TEXT)
-        store_by_text(batch, column, row, TYPE_BOOLEAN, &(bool){integer != 0});
+        batch_store_value(batch, column, row, TYPE_BOOLEAN, &(bool){integer != 0});
     else if (!type_is_scaled(vector->type) || number_from_scaled(vector, row, integer, 0, false))
-        store_by_text(batch, column, row, TYPE_BIGINT, &integer);
+        batch_store_value(batch, column, row, TYPE_BIGINT, &integer);
 }
 
 static void store_float(Batch *batch, guint column, size_t row, Form form, double value)
@@ -33,9 +25,9 @@ static void store_float(Batch *batch, guint column, size_t row, Form form, doubl
     else if (vector->type.kind == TYPE_REAL && (form == FORM_REAL || (double)(float)value == value))
         VECTOR_AT(vector, float, row) = (float)value;
     else if (form == FORM_REAL)
-        store_by_text(batch, column, row, TYPE_REAL, &(float){(float)value});
+        batch_store_value(batch, column, row, TYPE_REAL, &(float){(float)value});
     else
-        store_by_text(batch, column, row, TYPE_DOUBLE, &value);
+        batch_store_value(batch, column, row, TYPE_DOUBLE, &value);
 }
 
 void bridge_store(Batch *batch, guint column, size_t row, Form form, Text value)
@@ -45,7 +37,7 @@ void bridge_store(Batch *batch, guint column, size_t row, Form form, Text value)
     } else if (form == FORM_BYTES && batch->vectors[column].type.kind == TYPE_BLOB) {
         VECTOR_AT(&batch->vectors[column], Text, row) = value;
     } else if (form == FORM_BYTES) {
-        store_by_text(batch, column, row, TYPE_BLOB, &value);
+        batch_store_value(batch, column, row, TYPE_BLOB, &value);
     } else if (form == FORM_INTEGER || form == FORM_BOOLEAN) {
         int64_t integer;
         memcpy(&integer, value.data, sizeof integer);

@@ -1,3 +1,4 @@
+/* Whether a file still has the content that it had. */
 #pragma once
 
 #include "base/arena.h"

@@ -38,11 +38,6 @@ static bool is_ignored(const char *name)
     return *name == '.' || g_str_has_prefix(name, "~$");
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *locate_all(Arena *arena, const Staging *staging, const char *folder)
 {
     GPtrArray *names = arena_list(arena);
@@ -55,7 +50,7 @@ GPtrArray *locate_all(Arena *arena, const Staging *staging, const char *folder)
         if (strcmp(own_folder, folder) == 0 && format_of_path(path) && access(path, F_OK) != 0)
             list_add(names, arena_strdup(arena, strrchr(path, '/') + 1));
     }
-    g_ptr_array_sort(names, compare_paths);
+    list_sort_strings(names);
     return names;
 }
 
@@ -101,7 +96,7 @@ static GPtrArray *expand(Arena *arena, const Staging *staging, const char *folde
     EACH(const char, path, staging_paths(staging))
         if (fnmatch(whole, path, FNM_PATHNAME) == 0 && access(path, F_OK) != 0)
             list_add(paths, arena_strdup(arena, path));
-    g_ptr_array_sort(paths, compare_paths);
+    list_sort_strings(paths);
     return paths;
 }
 

@@ -2,6 +2,7 @@
  * whoever sets one and then finds no other on that byte holds it. Two who collide both step back. */
 #include "drivers/file/lock.h"
 
+#include "base/digest.h"
 #include "engine/patience.h"
 
 #include <errno.h>
@@ -20,13 +21,6 @@ static void close_folder(void *descriptor)
 FolderLocks *folder_locks_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_folder);
-}
-
-static off_t byte_of(const char *name)
-{
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-    digest[15] = '\0';
-    return (off_t)g_ascii_strtoull(digest, NULL, 16);
 }
 
 static bool try_once(int folder, off_t byte, bool *taken)
@@ -49,7 +43,7 @@ static bool fail_to_lock(const char *folder, GError **error)
 bool folder_lock(FolderLocks *locks, const char *folder, const char *name, bool wait, bool *taken, GCancellable *cancel,
                  GError **error)
 {
-    off_t byte = byte_of(name);
+    off_t byte = digest_number(name);
     g_autofree char *key = g_strdup_printf("%s/%s", folder, name);
     if ((*taken = g_hash_table_contains(locks, key)))
         return true;

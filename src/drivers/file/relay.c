@@ -20,7 +20,7 @@ static Batch *widen(Relay *relay, int worker, const Batch *narrow)
         if (relay->slots[i] >= 0)
             overlay_share(overlay, i, &narrow->vectors[relay->slots[i]]);
         else
-            memset(overlay->batch.vectors[i].valid, 0, (narrow->rows + 63) / 64 * sizeof(uint64_t));
+            memset(overlay->batch.vectors[i].valid, 0, validity_bytes(narrow->rows));
     }
     for (guint i = 0; i < narrow->misfits->len; i++) {
         Misfit misfit = g_array_index(narrow->misfits, Misfit, i);
@@ -43,14 +43,12 @@ static bool relay_next(Source *source, int worker, Batch **batch, GError **error
 
 static double relay_progress(Source *source)
 {
-    Source *inner = ((Relay *)source)->inner;
-    return inner->progress ? inner->progress(inner) : -1;
+    return source_progress(((Relay *)source)->inner);
 }
 
 static const char *relay_remarks(Source *source)
 {
-    Source *inner = ((Relay *)source)->inner;
-    return inner->remarks ? inner->remarks(inner) : NULL;
+    return source_remarks(((Relay *)source)->inner);
 }
 
 static void relay_free(Source *source)

@@ -1,5 +1,6 @@
 #include "drivers/file/type_memory.h"
 
+#include "base/digest.h"
 #include "drivers/file/identity.h"
 #include "drivers/file/locate.h"
 
@@ -39,7 +40,7 @@ static const char *question_of(Arena *arena, const Schema *schema, const Table *
         add_text(question, type_text(arena, column->wanted));
         g_string_append_printf(question, "%d %d %d;", column->declared, column->start, column->width);
     }
-    return arena_own(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, question->str, -1), g_free);
+    return digest_in(arena, question->str, DIGEST_ALL);
 }
 
 static void take_types(Arena *arena, Column *to, const Column *from)

@@ -1,16 +1,15 @@
 #include "drivers/jdbc/classpath.h"
 
+#include "base/path.h"
+
 #include <glob.h>
 #include <string.h>
 
 /* A folder stands for itself and its jars. False if nothing is there. */
 static bool add_matches(Arena *arena, GPtrArray *paths, const char *folder, const char *entry)
 {
-    if (g_str_has_prefix(entry, "~/"))
-        entry = arena_printf(arena, "%s%s", g_get_home_dir(), entry + 1);
-    g_autofree char *pattern = g_canonicalize_filename(entry, folder);
     glob_t found = {0};
-    glob(pattern, GLOB_NOCHECK, NULL, &found);
+    glob(path_resolve(arena, entry, folder), GLOB_NOCHECK, NULL, &found);
     guint before = paths->len;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];

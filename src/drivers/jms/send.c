@@ -4,7 +4,6 @@
 
 typedef struct {
     BrokerLink *link;
-    const Table *table;
     GString *common; /* the headers of every message */
     HeaderColumn *headers;
     PayloadWriter *writer;
@@ -55,7 +54,7 @@ bool send_rows(BrokerLink *link, const char *transaction, const Table *table, So
                GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    Sending sending = {link, table, arena_string(arena), arena_alloc(arena, table->columns->len * sizeof(HeaderColumn)),
+    Sending sending = {link, arena_string(arena), arena_alloc(arena, table->columns->len * sizeof(HeaderColumn)),
                        .text = arena_string(arena)};
     bool *in_payload = arena_alloc(arena, table->columns->len);
     EACH(const Column, column, table->columns) {

@@ -86,7 +86,7 @@ static const char *spelled(Arena *arena, const MYSQL_FIELD *field)
 
 Column *cell_column(Arena *arena, const Dialect *dialect, const MYSQL_FIELD *field)
 {
-    Column *column = column_new(arena, arena_strdup(arena, field->name), TYPE_OF(TYPE_TEXT));
+    Column *column = column_new(arena, field->name, TYPE_OF(TYPE_TEXT));
     sql_read_type(arena, dialect, spelled(arena, field), column);
     /* A result does not tell its columns' collations, and most are loose. */
     column->loose_text = column->type.kind == TYPE_TEXT;
@@ -108,13 +108,6 @@ void cell_bind(Cell *cell, Arena *arena, const MYSQL_FIELD *field, MYSQL_BIND *b
     bind->buffer_type = MYSQL_TYPE_BLOB;
     bind->buffer = cell->bytes->str;
     bind->buffer_length = cell->bytes->len;
-}
-
-static void store_as_text(Batch *batch, guint column, size_t row, TypeKind kind, const void *value)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    value_append_text(text, &(Vector){TYPE_OF(kind), (void *)value, NULL}, 0);
-    batch_store_text(batch, column, row, batch_keep(batch, text->str, text->len));
 }
 
 static void store_integer(Batch *batch, guint column, size_t row, int64_t value, bool is_unsigned)
@@ -149,7 +142,7 @@ static void store_double(Batch *batch, guint column, size_t row, double value)
     else if (vector->type.kind == TYPE_REAL && (double)(float)value == value)
         VECTOR_AT(vector, float, row) = (float)value;
     else
-        store_as_text(batch, column, row, TYPE_DOUBLE, &value);
+        batch_store_value(batch, column, row, TYPE_DOUBLE, &value);
 }
 
 static void store_moment_as_text(Batch *batch, guint column, size_t row, const Cell *cell)
@@ -196,7 +189,7 @@ static void store_bytes(Batch *batch, guint column, size_t row, Text bytes, bool
     else if (is_text || g_utf8_validate_len(bytes.data, bytes.length, NULL))
         batch_store_text(batch, column, row, batch_keep(batch, bytes.data, bytes.length));
     else
-        store_as_text(batch, column, row, TYPE_BLOB, &bytes);
+        batch_store_value(batch, column, row, TYPE_BLOB, &bytes);
 }
 
 void cell_store(const Cell *cell, Batch *batch, guint column, size_t row)
@@ -213,7 +206,7 @@ void cell_store(const Cell *cell, Batch *batch, guint column, size_t row)
     else if (cell->kind == CELL_FLOAT && vector->type.kind == TYPE_REAL)
         VECTOR_AT(vector, float, row) = cell->real;
     else if (cell->kind == CELL_FLOAT)
-        store_as_text(batch, column, row, TYPE_REAL, &cell->real);
+        batch_store_value(batch, column, row, TYPE_REAL, &cell->real);
     else if (cell->kind == CELL_BITS)
         store_bits(batch, column, row, (Text){cell->bytes->str, cell->length});
     else

@@ -6,7 +6,6 @@
 #include "drivers/mysql/mysql.h"
 
 #include "drivers/mysql/value.h"
-#include "drivers/result.h"
 
 #include <errmsg.h>
 #include <mysqld_error.h>
@@ -217,7 +216,7 @@ static bool send_as_inserts(Upload *upload, GError **error)
 {
     Arena *arena = upload->arena;
     g_string_printf(upload->buffer, "insert into %s (%s) values ", upload->request->into,
-                    column_list(arena, upload->my->base.dialect, upload->request->intake.columns));
+                    connection_column_list(&upload->my->base, arena, upload->request->intake.columns));
     size_t head_length = upload->buffer->len;
     bool worked = true;
     Batch *batch = NULL;

@@ -1,6 +1,7 @@
 /* The driver for MySQL and MariaDB: sessions, transactions and locks. */
 #include "drivers/mysql/mysql.h"
 
+#include "base/digest.h"
 #include "drivers/log_reader.h"
 
 #include <poll.h>
@@ -153,8 +154,8 @@ static bool my_lock(Connection *connection, const char *name, bool wait, bool *t
 {
     enum { A_YEAR = 365 * 86400 };
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-    const char *sql = arena_printf(arena, "select get_lock('weir:%.48s', %d)", digest, wait ? A_YEAR : 0);
+    const char *sql =
+        arena_printf(arena, "select get_lock('weir:%s', %d)", digest_in(arena, name, 48), wait ? A_YEAR : 0);
     const GPtrArray *rows = connection_rows(connection, arena, sql, error);
     if (!rows)
         return false;

@@ -217,11 +217,7 @@ Source *my_query(Connection *connection, const QueryRequest *request, GError **e
     bool started = run(query, request->sql, request->parameters);
     if ((!started || !source->columns->len) && !end(query, started, error))
         return NULL;
-    if (request->columns && !result_check_width(connection, (int)source->columns->len, request->columns, error))
-        return NULL;
-    if (request->columns)
-        source->columns = request->columns;
-    return g_steal_pointer(&source);
+    return result_take_columns(connection, source, request, error) ? g_steal_pointer(&source) : NULL;
 }
 
 GPtrArray *my_describe(Connection *connection, Arena *arena, const char *sql, GError **error)

@@ -1,6 +1,7 @@
 #include "drivers/postgresql/calendar.h"
 
 #include "base/convert.h"
+#include "base/convert/moment.h"
 #include "drivers/postgresql/wire.h"
 
 /* The calendar repeats every 400 years, and one such cycle starts at PostgreSQL's epoch. So any date is a portable one
@@ -17,11 +18,6 @@ static int64_t units_per_day(TypeKind kind)
 static int64_t infinity_of(TypeKind kind)
 {
     return kind == TYPE_DATE ? INT32_MAX : INT64_MAX;
-}
-
-static int64_t floor_divide(int64_t value, int64_t divisor)
-{
-    return value / divisor - (value % divisor < 0);
 }
 
 Text calendar_to_text(Batch *batch, TypeKind kind, int64_t value)

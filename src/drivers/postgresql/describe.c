@@ -48,7 +48,7 @@ static const char *spelled(Arena *arena, const WireType *type, int modifier)
 
 Column *pg_column(Postgres *pg, Arena *arena, const PGresult *shape, int index)
 {
-    Column *column = column_new(arena, arena_strdup(arena, PQfname(shape, index)), TYPE_OF(TYPE_TEXT));
+    Column *column = column_new(arena, PQfname(shape, index), TYPE_OF(TYPE_TEXT));
     const WireType *type = wire_type(PQftype(shape, index));
     if (type)
         sql_read_type(arena, pg->base.dialect, spelled(arena, type, PQfmod(shape, index)), column);

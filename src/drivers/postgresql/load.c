@@ -3,7 +3,6 @@
 
 #include "base/convert.h"
 #include "drivers/postgresql/bulk_read.h"
-#include "drivers/result.h"
 #include "drivers/tabbed.h"
 
 #define DETOUR "pg_temp.weir_copy"
@@ -54,7 +53,7 @@ static bool load_init(Load *load, Connection *connection, const LoadRequest *req
 {
     *load = (Load){.pg = (Postgres *)connection, .arena = arena_new(), .into = request->into};
     Arena *arena = load->arena;
-    load->names = column_list(arena, connection->dialect, request->intake.columns);
+    load->names = connection_column_list(connection, arena, request->intake.columns);
     load->shape = pg_shape(load->pg, arena_printf(arena, "select %s from %s", load->names, load->into), error);
     if (!load->shape)
         return false;
@@ -185,7 +184,7 @@ static bool pass_chunks(Load *load, Source *source, const Intake *intake, GError
             return false;
         rows += (int64_t)chunk->rows;
         if (intake->progress)
-            intake->progress(intake->data, rows, source->progress ? source->progress(source) : -1);
+            intake->progress(intake->data, rows, source_progress(source));
     }
 }
 

@@ -1,6 +1,7 @@
 /* The PostgreSQL driver: sessions, transactions and locks. */
 #include "drivers/postgresql/postgresql.h"
 
+#include "base/digest.h"
 #include "base/secrets.h"
 #include "drivers/log_reader.h"
 #include "drivers/postgresql/bulk_read.h"
@@ -196,10 +197,8 @@ static bool pg_rollback(Connection *connection, GError **error)
 
 static bool pg_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
 {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-    digest[15] = '\0';
-    g_autofree char *sql = g_strdup_printf("select pg_%sadvisory_lock(%" G_GINT64_FORMAT ")", wait ? "" : "try_",
-                                           g_ascii_strtoll(digest, NULL, 16));
+    g_autofree char *sql =
+        g_strdup_printf("select pg_%sadvisory_lock(%" G_GINT64_FORMAT ")", wait ? "" : "try_", digest_number(name));
     g_autoptr(PGresult) result = pg_run((Postgres *)connection, sql, error);
     *taken = result && (wait || *PQgetvalue(result, 0, 0) == 't');
     return result != NULL;

@@ -150,7 +150,7 @@ static void convert_cell(Batch *batch, guint column, size_t row, Text text, Form
 static void convert_column(Batch *batch, guint column, const Vector *texts, Form form)
 {
     Vector *vector = &batch->vectors[column];
-    memcpy(vector->valid, texts->valid, (batch->rows + 63) / 64 * sizeof *vector->valid);
+    memcpy(vector->valid, texts->valid, validity_bytes(batch->rows));
     bool is_blob = form == FORM_BASE64 && vector->type.kind == TYPE_BLOB;
     for (size_t row = 0; row < batch->rows; row++) {
         if (form != FORM_BASE64)

@@ -77,7 +77,7 @@ static GPtrArray *columns_of(const Connection *connection, Arena *arena, const S
 {
     GPtrArray *columns = arena_list(arena);
     EACH(const ResultColumn, sent, statement->is_update ? NULL : statement->columns) {
-        Column *column = column_new(arena, arena_strdup(arena, sent->name), TYPE_OF(TYPE_UNKNOWN));
+        Column *column = column_new(arena, sent->name, TYPE_OF(TYPE_UNKNOWN));
         sql_read_type(arena, connection->dialect, sent->type, column);
         list_add(columns, column);
     }
@@ -117,11 +117,7 @@ Source *trino_query(Connection *connection, const QueryRequest *request, GError 
     if (!await_columns(query, error))
         return NULL;
     source->columns = columns_of(connection, statement->arena, statement);
-    if (request->columns && !result_check_width(connection, (int)source->columns->len, request->columns, error))
-        return NULL;
-    if (request->columns)
-        source->columns = request->columns;
-    return g_steal_pointer(&source);
+    return result_take_columns(connection, source, request, error) ? g_steal_pointer(&source) : NULL;
 }
 
 GPtrArray *trino_describe(Connection *connection, Arena *arena, const char *sql, GError **error)

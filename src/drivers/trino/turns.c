@@ -7,11 +7,11 @@
  * with a statement that claims it. Of two who do so at once at least one sees the other, and steps back. */
 #include "drivers/trino/trino.h"
 
+#include "base/digest.h"
 #include "base/sleep.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -47,34 +47,20 @@ struct Turns {
     bool has_lapsed;
 };
 
-/* A clock that goes on while the machine sleeps. */
-static int64_t seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    return now.tv_sec;
-}
-
-static char *digest_of(const char *text)
-{
-    char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    digest[DIGEST_DIGITS] = '\0';
-    return digest;
-}
-
 static char *machine_digest(void)
 {
     g_autofree char *boot = NULL;
     g_autofree char *processes = g_file_read_link("/proc/self/ns/pid", NULL);
     bool is_known = processes && g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
     g_autofree char *identity = is_known ? g_strconcat(boot, processes, NULL) : g_uuid_string_random();
-    return digest_of(identity);
+    return digest_new(identity, DIGEST_DIGITS);
 }
 
 const char *turns_tag(Turns *turns, Arena *arena, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&turns->mutex);
-    turns->has_lapsed |= turns->locks->len > 0 && seconds_now() - turns->announced > LEASE_SECONDS - MARGIN_SECONDS;
+    turns->has_lapsed |=
+        turns->locks->len > 0 && seconds_since_boot() - turns->announced > LEASE_SECONDS - MARGIN_SECONDS;
     if (turns->has_lapsed && turns->locks->len > 0) {
         server_fail(turns->address->server, error,
                     "it has not heard from this load for a minute, so that another may "
@@ -89,13 +75,13 @@ const char *turns_tag(Turns *turns, Arena *arena, GError **error)
 static void announce(Turns *turns, Http *http)
 {
     g_autoptr(Arena) arena = arena_new();
-    int64_t began = seconds_now();
+    int64_t began = seconds_since_boot();
     const char *tag = turns_tag(turns, arena, NULL);
     if (!tag)
         return;
     g_autoptr(Statement) statement = statement_new(http, NULL, turns->stop, arena_printf(arena, "SELECT 1%s", tag));
     int pages = 0;
-    while ((pages < 2 || seconds_now() - began < LONGEST_BEAT_SECONDS) && statement_has_more(statement) &&
+    while ((pages < 2 || seconds_since_boot() - began < LONGEST_BEAT_SECONDS) && statement_has_more(statement) &&
            statement_advance(statement, arena_string(arena), &(Text){0}, NULL))
         pages++;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&turns->mutex);
@@ -150,7 +136,7 @@ static void set_claim(Turns *turns, const char *lock, bool claims)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&turns->mutex);
     if (turns->locks->len == 0)
-        turns->announced = seconds_now();
+        turns->announced = seconds_since_boot();
     if (claims)
         g_ptr_array_add(turns->locks, g_strdup(lock));
     else
@@ -236,7 +222,7 @@ static bool try_claim(Trino *trino, const char *lock, bool *taken, GError **erro
 bool trino_lock(Connection *connection, const char *name, bool wait, bool *taken, GError **error)
 {
     Trino *trino = (Trino *)connection;
-    g_autofree char *lock = digest_of(name);
+    g_autofree char *lock = digest_new(name, DIGEST_DIGITS);
     if (!trino->turns)
         trino->turns = turns_new(trino->address);
     if ((*taken = g_ptr_array_find_with_equal_func(trino->turns->locks, lock, g_str_equal, NULL)))

@@ -70,7 +70,7 @@ static XmlView view_of(Arena *arena, const Parsed *parsed, const Table *wanted)
 /* A copy that outlives the document. */
 static Table *detached(Arena *arena, const Table *table, const Document *document)
 {
-    Table *copy = table_new(arena, arena_strdup(arena, table->name));
+    Table *copy = table_new(arena, table->name);
     copy->in_document = true;
     copy->file.path = arena_strdup(arena, document->label);
     EACH(const Column, column, table->columns) {
@@ -78,7 +78,7 @@ static Table *detached(Arena *arena, const Table *table, const Document *documen
         own->name = arena_strdup(arena, column->name);
         list_add(copy->columns, own);
     }
-    copy->primary_key = key_new(arena, arena_strdup(arena, table->primary_key->name));
+    copy->primary_key = key_new(arena, table->primary_key->name);
     list_add(copy->primary_key->columns, arena_strdup(arena, table->primary_key->columns->pdata[0]));
     EACH(const Reference, reference, table->references) {
         Reference own = {.name = arena_strdup(arena, reference->name),

@@ -30,16 +30,20 @@ typedef struct {
     Stream all;
 } Dataset;
 
+bool dataset_member_stream(Component *component, const Node *member, Stream *stream)
+{
+    if (!node_expect(member, NODE_SCALAR, component->problems))
+        return false;
+    return strchr(member->text, '.') ? datastore_stream(component, member, NULL, member->key, stream)
+                                     : reusable_read(component, member, member->key, stream);
+}
+
 static void read_members(Dataset *dataset)
 {
     Component *component = dataset->component;
     EACH(const Node, node, node_members(component->node, "dataset", component->problems)) {
         Member *member = ARENA_COPY(component->arena, Member, &(Member){.node = node});
-        if (!node_expect(node, NODE_SCALAR, component->problems))
-            continue;
-        bool read = strchr(node->text, '.') ? datastore_stream(component, node, NULL, node->key, &member->own)
-                                            : reusable_read(component, node, node->key, &member->own);
-        if (!read)
+        if (!dataset_member_stream(component, node, &member->own))
             continue;
         member->joined = ARENA_COPY(component->arena, Stream, &member->own);
         dataset->all = stream_beside(component, &dataset->all, &member->own);

@@ -132,8 +132,7 @@ static void output_default_group(const Pairs *pairs)
 {
     Component *component = pairs->component;
     Stream stream = {.rel = pairs->stream.rel};
-    stream_filter(component, &stream,
-                  COMPOSE(component, "case when $1 then 1 else 0 end = 0", is_taken(pairs, pairs->tags)));
+    stream_filter(component, &stream, not_true(component, is_taken(pairs, pairs->tags)));
     stream.entries =
         LIST_OF(component->arena, entry_new(component, component->name, "record_id", pairs->record->attribute),
                 entry_new(component, component->name, "name", pairs->name->attribute),

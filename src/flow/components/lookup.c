@@ -140,10 +140,8 @@ static void report_unused(const Lookup *lookup, const Node *given)
     GPtrArray *names = arena_list(lookup->component->arena);
     EACH(const Entry, entry, lookup->lookup.entries)
         list_add(names, entry->name);
-    GError *error = NULL;
-    fail_at(&error, given->key_place, "the lookup side has no attribute %s", given->key);
-    error_suggest(&error, given->key, names);
-    component_report(lookup->component, &error);
+    problem_unknown(lookup->component->problems, given->key_place, given->key, names,
+                    "the lookup side has no attribute %s", given->key);
 }
 
 static const Expr *found_or(const Lookup *lookup, const Expr *found, const Expr *otherwise, Place place)

@@ -44,12 +44,9 @@ static void check_inputs(Component *component, const Frame *frame, const GPtrArr
                        "%s needs its input %s", frame->mapping->name, input->name);
     }
     EACH(const Node, input, given) {
-        GError *error = NULL;
-        if (names_find(names, input->key) < 0) {
-            fail_at(&error, input->key_place, "%s has no input %s", frame->mapping->name, input->key);
-            error_suggest(&error, input->key, names);
-        }
-        component_report(component, &error);
+        if (names_find(names, input->key) < 0)
+            problem_unknown(component->problems, input->key_place, input->key, names, "%s has no input %s",
+                            frame->mapping->name, input->key);
     }
 }
 
@@ -58,7 +55,8 @@ static GPtrArray *use_mapping(Component *component, const Node *name, const Node
 {
     const GPtrArray *given = node_members(settings, "inputs", component->problems);
     const Document *mapping = find_mapping(component, name);
-    Frame *frame = mapping ? frame_open(component->builder, mapping, component, node_get(settings, "inputs")) : NULL;
+    Frame *frame =
+        mapping ? frame_open(component->builder, mapping, component->frame, node_get(settings, "inputs")) : NULL;
     if (frame)
         check_inputs(component, frame, given, name->place);
     if (!frame || component_failed(component) || !frame_build(component->builder, frame)) {
@@ -156,8 +154,7 @@ static void build_input(Component *component, G_GNUC_UNUSED const GPtrArray *inp
 static void build_output(Component *component, const GPtrArray *inputs)
 {
     Stream stream = *(const Stream *)inputs->pdata[0];
-    GPtrArray *entries = stream_project(component, &stream, component->node);
-    stream.entries = entries;
+    stream.entries = stream_project(component, &stream, component->node);
     component_output(component, NULL, &stream);
 }
 

@@ -22,12 +22,8 @@ static const char *operator_spelled(Component *component, const Node *node)
         return meanings[0];
     const GPtrArray *known = names_from(component->arena, spellings);
     int position = names_find(known, g_strdelimit(arena_strdup(component->arena, node->text), "_", ' '));
-    if (position < 0) {
-        GError *error = NULL;
-        fail_at(&error, node->place, "unknown set operator %s", node->text);
-        error_suggest(&error, node->text, known);
-        component_report(component, &error);
-    }
+    if (position < 0)
+        problem_unknown(component->problems, node->place, node->text, known, "unknown set operator %s", node->text);
     return meanings[MAX(position, 0)];
 }
 
@@ -121,13 +117,13 @@ static void settle_values(Component *component, const GPtrArray *streams, const 
 }
 
 /* Joins `count` inputs from `first` on. The last of them then stands for the result. */
-static void combine(Component *component, const GPtrArray *streams, const GPtrArray *operators,
-                    const GPtrArray *columns, guint first, guint count)
+static void combine(Component *component, const GPtrArray *streams, const char *set_operator, const GPtrArray *columns,
+                    guint first, guint count)
 {
     Arena *arena = component->arena;
     guint last = first + count - 1;
     Rel *rel = rel_new(component, REL_SET, NULL);
-    rel->operators = list_from(arena, (const void *const *)operators->pdata + first, count - 1);
+    rel->set_operator = set_operator;
     for (guint i = first; i <= last; i++)
         list_add(rel->inputs, ((const Stream *)streams->pdata[i])->rel);
     Stream result = {.rel = rel, .entries = arena_list(arena)};
@@ -162,7 +158,7 @@ static void build(Component *component, const GPtrArray *inputs)
         if (i < operators->len && g_str_equal(operators->pdata[i], operators->pdata[first]) &&
             i - first < MOST_INPUTS_AT_ONCE)
             continue;
-        combine(component, streams, operators, columns, first, i - first + 1);
+        combine(component, streams, operators->pdata[first], columns, first, i - first + 1);
         first = i;
     }
     component_output(component, NULL, streams->pdata[first]);

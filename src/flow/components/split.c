@@ -30,8 +30,7 @@ static void build(Component *component, const GPtrArray *inputs)
     const Expr *remainder = NULL;
     if (conditions->len) {
         const char *any = placeholders(component->arena, 1, conditions->len, " or ");
-        remainder = compose(component, component->head->place,
-                            arena_printf(component->arena, "case when %s then 1 else 0 end = 0", any), conditions);
+        remainder = not_true(component, compose(component, component->head->place, any, conditions));
     }
     guint next = 0;
     EACH(const Node, branch, branches) {

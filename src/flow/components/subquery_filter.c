@@ -75,11 +75,6 @@ static const Expr *compared_with_ends(const Subquery *subquery, const Summary *s
                    compared(subquery, comparison, summary->least), compared(subquery, comparison, summary->greatest));
 }
 
-static const Expr *not_true(Component *component, const Expr *condition)
-{
-    return COMPOSE(component, "case when $1 then 1 else 0 end = 0", condition);
-}
-
 static void keep_for_all(Subquery *subquery, const JoinTerms *terms)
 {
     Component *component = subquery->component;
@@ -184,8 +179,7 @@ static void build(Component *component, const GPtrArray *inputs)
         expr_conjuncts(component->arena, condition ? bind_condition(component, &both, condition, ALLOW_PLAIN) : NULL);
     apply_role(&subquery);
     subquery.driver.entries = driver->entries;
-    GPtrArray *entries = stream_project(component, &subquery.driver, component->node);
-    subquery.driver.entries = entries;
+    subquery.driver.entries = stream_project(component, &subquery.driver, component->node);
     component_output(component, NULL, &subquery.driver);
 }
 

@@ -33,12 +33,10 @@ static const char *probe_argument(Arena *arena, const Dialect *dialect, const Ca
 {
     if (argument->value)
         return native_probe(arena, dialect, argument->value, error);
-    GPtrArray *nulls = arena_list(arena);
-    EACH(const Attribute, attribute, argument->attributes) {
-        list_add(nulls, arena_printf(arena, "%s as %s", sql_literal(arena, dialect, attribute->type, NULL),
-                                     sql_identifier(arena, dialect, argument->names->pdata[attribute_index])));
-    }
-    return call_cursor_sql(arena, dialect, sql_one_row(arena, dialect, arena_join(arena, nulls, ", ")));
+    GPtrArray *columns = arena_list(arena);
+    EACH(const Attribute, attribute, argument->attributes)
+        list_add(columns, column_new(arena, argument->names->pdata[attribute_index], attribute->type));
+    return call_cursor_sql(arena, dialect, native_null_row(arena, dialect, columns));
 }
 
 static const GPtrArray *describe_call(Component *component, const Rel *call, GError **error)

@@ -1,6 +1,6 @@
 #include "flow/inspect.h"
 #include "flow/load_order.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 static const Attribute *attribute_of(const Outlet *outlet, const Column *column)
 {

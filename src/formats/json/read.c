@@ -153,7 +153,7 @@ static bool parse_rows(Chunk *chunk, GError **error)
         chunk->scratch = reading_new((const JsonLayout *)chunk->layout);
     Batch *batch = chunk->batch;
     for (guint column = 0; column < batch->width; column++)
-        memset(batch->vectors[column].valid, 0, (batch->capacity + 63) / 64 * sizeof(uint64_t));
+        memset(batch->vectors[column].valid, 0, validity_bytes(batch->capacity));
     return json_visit_records(chunk, ((Reading *)chunk->scratch)->members, add_row, error);
 }
 

@@ -2,18 +2,13 @@
 
 #include "formats/text/block.h"
 
-static JsonScanner scanner_of(Text text)
-{
-    return (JsonScanner){.at = text.data, .end = text.data + text.length};
-}
-
 bool json_find_shape(TextFile *file, Shape *shape, GError **error)
 {
     Text window;
     JsonScanner scanner;
     char first;
     for (;;) {
-        scanner = scanner_of(window = text_file_window(file));
+        scanner = json_scanner(window = text_file_window(file));
         first = json_peek(&scanner);
         if (file->ended || first == '[' || memchr(scanner.at, file->newline, (size_t)(scanner.end - scanner.at)))
             break;
@@ -185,7 +180,7 @@ static void visit_lines(Chunk *chunk, GArray *members, RecordVisitor visit)
     int64_t number = chunk->line;
     for (Text rest = chunk->text; rest.length; number++) {
         Text line = text_take_line(&rest, chunk->layout->newline);
-        JsonScanner scanner = scanner_of(line);
+        JsonScanner scanner = json_scanner(line);
         Record record = {.line = number};
         json_peek(&scanner);
         if (scanner.at == scanner.end)
@@ -240,7 +235,7 @@ bool json_visit_records(Chunk *chunk, GArray *members, RecordVisitor visit, GErr
         visit_lines(chunk, members, visit);
         return true;
     }
-    JsonScanner scanner = scanner_of(chunk->text);
+    JsonScanner scanner = json_scanner(chunk->text);
     if (visit_items(chunk, &scanner, members, visit))
         return true;
     bool at_end = chunk->last && scanner.end - scanner.at <= 1;

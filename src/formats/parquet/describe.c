@@ -131,7 +131,7 @@ static void merge_columns(Arena *arena, GPtrArray *all, const GPtrArray *columns
         const Column *column = &stored->column;
         int at = header_find(names, column->name);
         if (at < 0)
-            list_add(all, column_new(arena, arena_strdup(arena, column->name), column->type));
+            list_add(all, column_new(arena, column->name, column->type));
         Column *merged = all->pdata[at < 0 ? all->len - 1 : (guint)at];
         merged->type = merged_type(merged->type, column->type);
         if (g_str_equal(column->native, NANOSECONDS) || (stored->raw && stored->raw != RAW_DECIMAL))

@@ -7,7 +7,6 @@
 enum { FIRST_CAPACITY = 16 };
 
 struct PayloadReader {
-    Arena *arena;
     FileSet files;
     const GPtrArray *columns;
     const Syntax *syntax; /* NULL for XML */
@@ -45,8 +44,7 @@ PayloadReader *payload_reader_new(Arena *arena, const Table *table, const GPtrAr
     Payload payload = table->file.messages.payload;
     PayloadReader *reader = ARENA_NEW(arena, PayloadReader);
     *reader =
-        (PayloadReader){arena,
-                        {.table = plain},
+        (PayloadReader){{.table = plain},
                         columns,
                         payload == PAYLOAD_JSON        ? &json_syntax
                         : payload == PAYLOAD_DELIMITED ? &delimited_syntax
@@ -81,7 +79,6 @@ static bool parse(PayloadReader *reader, Text body, GError **error)
         file ? syntax->open(reader->layout_memory, file, &reader->files, reader->columns, error) : NULL;
     if (!layout)
         return false;
-    layout->arena = reader->layout_memory;
     layout->newline = file->newline;
     if (!payload_rows_reserve(rows, syntax->cut(layout, file, PAYLOAD_MAX_RECORDS + 1).records, error))
         return false;

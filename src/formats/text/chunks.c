@@ -77,7 +77,6 @@ static bool open_next_file(Reader *reader, GError **error)
     FileLayout *layout = reader->syntax->open(arena, reader->file, files, reader->cells.source.columns, error);
     if (!layout)
         return false;
-    layout->arena = arena;
     layout->newline = reader->file->newline;
     reader->layout = layout;
     reader->at_first = true;

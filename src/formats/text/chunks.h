@@ -6,7 +6,6 @@
 
 /* What a syntax finds out at the start of each file. It puts this first in its own struct. */
 typedef struct {
-    Arena *arena; /* holds the layout itself */
     char newline;
     bool doubts_point, means_empty_text; /* as for a CellSource */
     int64_t title_lines, blank_lines;

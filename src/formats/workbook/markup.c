@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+static Token markup_next(Markup *markup);
+
 void markup_start(Markup *markup, int file, const char *name)
 {
     *markup = (Markup){.name = name, .buffer = g_string_new(NULL)};
@@ -151,7 +153,7 @@ static const char *scan_special(Markup *markup, const char *at)
     return NULL;
 }
 
-Token markup_next(Markup *markup)
+static Token markup_next(Markup *markup)
 {
     while (!markup->error) {
         const char *at = markup->token = markup->at, *end;

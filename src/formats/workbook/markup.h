@@ -39,7 +39,6 @@ void markup_start(Markup *markup, int file, const char *name);
 bool markup_finish(Markup *markup, GError **error);
 void markup_fail(Markup *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-Token markup_next(Markup *markup);
 /* Moves to the next element inside the one that was opened at `depth`, however deep. False once that one is closed. */
 bool markup_next_inside(Markup *markup, int depth);
 /* At a TOKEN_OPEN: appends the text inside the element, and moves behind it. With `out` NULL it only moves. */

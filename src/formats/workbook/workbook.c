@@ -119,7 +119,7 @@ static GPtrArray *describe(Arena *arena, const FileSet *files, GError **error)
         HeaderIndex *earlier = header_index_new(scratch, columns_names(scratch, columns));
         EACH(const char, name, grid.names)
             if (header_index_find(earlier, name) < 0)
-                list_add(columns, column_new(arena, arena_strdup(arena, name), TYPE_OF(TYPE_UNKNOWN)));
+                list_add(columns, column_new(arena, name, TYPE_OF(TYPE_UNKNOWN)));
     }
     return columns;
 }

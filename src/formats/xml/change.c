@@ -41,9 +41,9 @@ static bool collect_batch(void *data, G_GNUC_UNUSED int worker, const Batch *bat
 
 XmlChange *change_collect(Arena *arena, const char *table, bool replace, Source *source, GError **error)
 {
-    Table *filled = table_new(arena, arena_strdup(arena, table));
+    Table *filled = table_new(arena, table);
     EACH(const Column, column, source->columns)
-        list_add(filled->columns, column_new(arena, arena_strdup(arena, column->name), TYPE_OF(TYPE_TEXT)));
+        list_add(filled->columns, column_new(arena, column->name, TYPE_OF(TYPE_TEXT)));
     XmlChange *change = ARENA_NEW(arena, XmlChange);
     *change = (XmlChange){.table = filled, .replace = replace};
     arena_own(arena, &change->rows, (GDestroyNotify)spool_clear);

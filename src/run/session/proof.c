@@ -21,7 +21,7 @@ static const char *server_identity(Arena *arena, const Server *server)
 
 static const char *fill(Arena *arena, const Server *server, const char *fact, const char *first, const char *second)
 {
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : NULL;
+    const Dialect *dialect = server_dialect(server);
     g_autofree char *path = g_strconcat("commit_proof.", fact, NULL);
     return dialect ? dialect_fill(arena, dialect, path, (const char *const[]){first, second, NULL}) : NULL;
 }

@@ -43,7 +43,7 @@ static void make_files_plain(TrialStage *stage, const char *logical)
 static bool stand_in(TrialStage *stage, const char *logical, guint number, GError **error)
 {
     Arena *arena = project_arena(stage->project);
-    Outline outline = project_outline(stage->project, stage->context, logical);
+    DeclaredSchema outline = project_declared_schema(stage->project, stage->context, logical);
     int server = names_find(project_context_servers(stage->project, stage->context), outline.server);
     const char *url = outline.has_sql ? arena_printf(arena, "duckdb:server%d.duckdb", server)
                                       : arena_printf(arena, "file:files%u", number);

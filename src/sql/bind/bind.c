@@ -95,6 +95,51 @@ static GPtrArray *bind_arguments(const Binding *binding, const Expr *expr, guint
     return args;
 }
 
+/* Takes DISTINCT and ORDER BY from the call, and checks that its function can have them. */
+static bool take_modifiers(Binding *binding, const Expr *call, const Function *function, GPtrArray *args)
+{
+    guint values = args->len;
+    while (values > 0 && expr_arg(call, values - 1)->kind == EXPR_ORDER)
+        values--;
+    if ((call->distinct || values < args->len) && (!function || function->role != ROLE_AGGREGATE))
+        return bind_fail(binding, call->place, "%s is no aggregate function, so it takes no DISTINCT or ORDER BY",
+                         call->name);
+    binding->modifiers.distinct |= call->distinct;
+    if (values < args->len) {
+        binding->modifiers.order =
+            list_from(binding->arena, (const void *const *)args->pdata + values, args->len - values);
+        g_ptr_array_set_size(args, (int)values);
+    }
+    return true;
+}
+
+static const Expr *bind_call(const Binding *binding, const Expr *call)
+{
+    /* In users' text a window belongs to this call alone; in Weir's own, to every aggregate that the text has. */
+    Binding outside = *binding;
+    if (binding->binder || (function_find(call->name) && function_find(call->name)->role != ROLE_SCALAR))
+        outside.modifiers = (Modifiers){0};
+    GPtrArray *args = bind_arguments(&outside, call, 0);
+    if (!args || call->text)
+        return args ? expr_with(binding->arena, *call, args) : NULL;
+
+    const UserFunction *own = user_function_find(environment_of(binding), call->name);
+    /* Inside its own body, the name of a function that replaces a portable one means the portable one. */
+    const Function *function = function_find(call->name);
+    if (own && (own != binding->function || !function))
+        function = NULL;
+    if (!function && !own)
+        return bind_fail(binding, call->place, "only first_value, last_value, lag and lead take IGNORE NULLS");
+    if (binding->binder && binding->modifiers.window && (!function || function->role == ROLE_SCALAR))
+        return bind_fail(binding, call->place, "%s is no aggregate or window function, so it takes no OVER",
+                         call->name);
+    Binding inside = *binding;
+    if (!take_modifiers(&inside, call, function, args))
+        return NULL;
+    return function ? call_function(&inside, function->name, args, call->place)
+                    : bind_user_function(&inside, own, args, call->place);
+}
+
 static const Expr *with_order_key(const Binding *binding, const Expr *order, const Expr *key)
 {
     if (!key || key->kind == EXPR_ORDER)
@@ -137,51 +182,6 @@ static const Expr *bind_window(const Binding *binding, const Expr *window)
         return NULL;
     g_ptr_array_insert(keys, 0, (void *)native);
     return expr_with(binding->arena, *window, keys);
-}
-
-/* Takes DISTINCT and ORDER BY from the call, and checks that its function can have them. */
-static bool take_modifiers(Binding *binding, const Expr *call, const Function *function, GPtrArray *args)
-{
-    guint values = args->len;
-    while (values > 0 && expr_arg(call, values - 1)->kind == EXPR_ORDER)
-        values--;
-    if ((call->distinct || values < args->len) && (!function || function->role != ROLE_AGGREGATE))
-        return bind_fail(binding, call->place, "%s is no aggregate function, so it takes no DISTINCT or ORDER BY",
-                         call->name);
-    binding->modifiers.distinct |= call->distinct;
-    if (values < args->len) {
-        binding->modifiers.order =
-            list_from(binding->arena, (const void *const *)args->pdata + values, args->len - values);
-        g_ptr_array_set_size(args, (int)values);
-    }
-    return true;
-}
-
-const Expr *bind_call(const Binding *binding, const Expr *call)
-{
-    /* In users' text a window belongs to this call alone; in Weir's own, to every aggregate that the text has. */
-    Binding outside = *binding;
-    if (binding->binder || (function_find(call->name) && function_find(call->name)->role != ROLE_SCALAR))
-        outside.modifiers = (Modifiers){0};
-    GPtrArray *args = bind_arguments(&outside, call, 0);
-    if (!args || call->text)
-        return args ? expr_with(binding->arena, *call, args) : NULL;
-
-    const UserFunction *own = user_function_find(environment_of(binding), call->name);
-    /* Inside its own body, the name of a function that replaces a portable one means the portable one. */
-    const Function *function = function_find(call->name);
-    if (own && (own != binding->function || !function))
-        function = NULL;
-    if (!function && !own)
-        return bind_fail(binding, call->place, "only first_value, last_value, lag and lead take IGNORE NULLS");
-    if (binding->binder && binding->modifiers.window && (!function || function->role == ROLE_SCALAR))
-        return bind_fail(binding, call->place, "%s is no aggregate or window function, so it takes no OVER",
-                         call->name);
-    Binding inside = *binding;
-    if (!take_modifiers(&inside, call, function, args))
-        return NULL;
-    return function ? call_function(&inside, function->name, args, call->place)
-                    : bind_user_function(&inside, own, args, call->place);
 }
 
 /* CAST rounds a number to an integer, and cuts a timestamp down, where an assignment would refuse them. */

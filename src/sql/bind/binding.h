@@ -45,7 +45,6 @@ void *bind_fail(const Binding *binding, Place place, const char *format, ...) G_
 const Expr *bind_expression(const Binding *binding, const Expr *expr);
 /* As expr_compose(). */
 const Expr *bind_text(const Binding *binding, const char *text, const GPtrArray *parts, Place place);
-const Expr *bind_call(const Binding *binding, const Expr *call);
 const Expr *bind_user_function(const Binding *binding, const UserFunction *function, GPtrArray *args, Place place);
 /* Chooses the form of a portable function that takes these arguments. */
 const Expr *call_function(const Binding *binding, const char *name, GPtrArray *args, Place place);

@@ -62,13 +62,10 @@ bool date_from_masked(GString *out, Text text, const char *mask, Type type, GErr
     int64_t cell = 0;
     uint64_t valid = 1;
     Vector vector = {.type = type, .values = &cell, .valid = &valid};
-    if (parse_masked(without_spaces(text), without_mode(mask), &moment) && moment.has_date) {
-        int64_t days = days_from_civil(moment.year, moment.month, moment.day);
-        int64_t seconds = ((days * 24 + moment.hour) * 60 + moment.minute) * 60 + moment.second - moment.offset;
-        if (!moment_from_micros(&vector, 0, seconds * MICROS_PER_SECOND + moment.micros, false)) {
-            value_append_text(out, &vector, 0);
-            return true;
-        }
+    if (parse_masked(without_spaces(text), without_mode(mask), &moment) && moment.has_date &&
+        !moment_from_micros(&vector, 0, moment_to_micros(&moment), false)) {
+        value_append_text(out, &vector, 0);
+        return true;
     }
     g_autoptr(GString) value = g_string_new(NULL);
     text_append_excerpt(value, text);
@@ -123,7 +120,7 @@ bool reading_mask_translate(Arena *arena, const Dialect *dialect, const char *ma
         if (!own || (seen & 1U << part.kind))
             return false;
         seen |= 1U << part.kind;
-        bool touches = g_ascii_isalpha(*reader.at) || (part.letters > mask && g_ascii_isalnum(part.letters[-1]));
+        bool touches = mask_part_touches(mask, &reader, &part);
         g_string_append(letters, own);
         g_string_append_printf(shape, "(?:%s)", touches ? known->full : known->loose);
     }

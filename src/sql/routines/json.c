@@ -7,11 +7,6 @@
 
 enum { ITEM_MARK = 30, LONGEST_SHOWN = 60 };
 
-static JsonScanner scanner_of(Text json)
-{
-    return (JsonScanner){.at = json.data, .end = json.data + json.length};
-}
-
 static Text take_value(JsonScanner *scanner)
 {
     json_peek(scanner);
@@ -32,7 +27,7 @@ bool routine_json_items(RoutineCall *call, GError **error)
 {
     if (!check_json(call->texts[0], error))
         return false;
-    JsonScanner scanner = scanner_of(call->texts[0]);
+    JsonScanner scanner = json_scanner(call->texts[0]);
     char first = json_peek(&scanner);
     scanner.at += first == '[';
     for (bool more = first != 'n' && json_peek(&scanner) != ']'; more; scanner.at += more) {
@@ -54,7 +49,7 @@ static void append_unescaped(GString *out, Text content)
 /* `room` is for the keys. Its data is NULL if there is no such member. */
 static Text find_member(Text json, const char *name, GString *room)
 {
-    JsonScanner scanner = scanner_of(json);
+    JsonScanner scanner = json_scanner(json);
     Text found = {0};
     for (bool more = json_peek(&scanner) == '{'; more; more = json_peek(&scanner) == ',') {
         scanner.at++;
@@ -92,7 +87,7 @@ bool routine_json_member(RoutineCall *call, G_GNUC_UNUSED GError **error)
 
 bool routine_json_text(RoutineCall *call, G_GNUC_UNUSED GError **error)
 {
-    JsonScanner scanner = scanner_of(call->texts[0]);
+    JsonScanner scanner = json_scanner(call->texts[0]);
     char first = json_peek(&scanner);
     Text content = {0};
     bool has_escapes = false;

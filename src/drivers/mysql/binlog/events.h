@@ -6,7 +6,7 @@
 #include "drivers/mysql/mysql.h"
 
 /* From 160 on they are MariaDB's. */
-typedef enum {
+enum {
     EVENT_NONE = 0, /* the server has sent all that it has */
     EVENT_QUERY = 2,
     EVENT_ROTATE = 4,
@@ -28,7 +28,7 @@ typedef enum {
     EVENT_COMPRESSED_ROWS_V1 = 166,
     EVENT_COMPRESSED_ROWS_V2 = 169,
     EVENT_FIRST_UNKNOWN = 172,
-} EventType;
+};
 
 /* A place between two events. */
 typedef struct {

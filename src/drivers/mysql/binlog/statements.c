@@ -20,11 +20,6 @@ struct LoggedStatement {
     const char *effect;
 };
 
-static bool is_word_byte(char c)
-{
-    return g_ascii_isalnum(c) || c == '_' || c == '$' || (guchar)c >= 0x80;
-}
-
 /* A comment that starts with ! or M! holds code, behind an optional version. */
 static const char *skip_comment(const char *at)
 {
@@ -59,8 +54,8 @@ static GPtrArray *split(Arena *arena, const char *at)
             at += strcspn(at, "\n");
         else if (strchr("`\"'", first))
             at = take_quoted(at, word);
-        else if (is_word_byte(first))
-            while (is_word_byte(*at))
+        else if (is_name_byte(first))
+            while (is_name_byte(*at))
                 g_string_append_c(word, *at++);
         else if (*at++ == '.')
             g_string_append_c(word, '.');

@@ -1,6 +1,8 @@
 /* The slot, and the bounds of a reading. */
 #include "drivers/postgresql/wal/wal.h"
 
+#include "base/digest.h"
+
 static const char *const *first_row(Connection *connection, Arena *arena, const char *sql, GError **error)
 {
     const GPtrArray *rows = connection_rows(connection, arena, sql, error);
@@ -10,9 +12,7 @@ static const char *const *first_row(Connection *connection, Arena *arena, const 
 /* A publication belongs to one database, but the names of slots are common to all. */
 static const char *slot_of(const Connection *connection, Arena *arena, const char *name)
 {
-    g_autofree char *digest =
-        g_compute_checksum_for_string(G_CHECKSUM_SHA256, PQdb(((const Postgres *)connection)->link), -1);
-    return arena_printf(arena, "%s_%.12s", name, digest);
+    return arena_printf(arena, "%s_%s", name, digest_in(arena, PQdb(((const Postgres *)connection)->link), 12));
 }
 
 static bool check_server(Connection *connection, Arena *arena, const LogSet *set, GError **error)

@@ -1,3 +1,4 @@
+/* A source that reads a journal: its key, its marks and its window. */
 #include "flow/journalized.h"
 
 #include "base/names.h"
@@ -119,7 +120,6 @@ static void add_journalized(Component *component, Datastore *datastore, const Jo
         .key = journal_key(arena, datastore->table, datastore->model, subscriber->key_place, &error),
         .window = {context, datastore->schema->logical, datastore->table->name, subscriber->text,
                    .until = JOURNAL_OPEN_END, .now = compiler->environment->now},
-        .place = subscriber->key_place,
         .may_pass_deleted = some_target_may_take_deleted(component),
         .others = node_flag(component->node, "watch", true, component->problems) ? arena_list(arena) : NULL,
         .shape = arena_string(arena),

@@ -2,7 +2,7 @@
 #include "base/names.h"
 #include "flow/inspect.h"
 #include "flow/journalized.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 typedef enum { NEW_FAIL, NEW_ADD, NEW_IGNORE, NEW_UNSAID } OnNewColumn;
 
@@ -113,7 +113,7 @@ static Column *column_for(const Matching *matching, const Offer *offer, bool wit
     column->not_null = with_table && stored->not_null && set_has(matching->stream->rel->not_null, offer->attribute);
     /* Elsewhere the column gets the portable type that stands in for it. */
     const Server *server = matching->draft->target->schema->server;
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : NULL;
+    const Dialect *dialect = server_dialect(server);
     if (!dialect || g_strcmp0(stored->native_technology, dialect_name(dialect)) == 0) {
         column->native = stored->native;
         column->native_technology = stored->native_technology;

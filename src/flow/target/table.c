@@ -1,6 +1,6 @@
 /* A target's table: what the server stores, with what the model adds. */
 #include "base/names.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 static void add_model_column(Column *column, const Column *modelled)
 {

@@ -12,7 +12,7 @@ typedef struct {
     bool from_flow;
 } TargetDraft;
 
-/* target_table.c */
+/* table.c */
 
 /* All that is known of a target component before its flow is built. NULL after a mistake. */
 TargetDraft *target_draft(Component *component);
@@ -24,7 +24,7 @@ Table *target_new_table(Component *component, const Schema *schema, const Table 
 /* A table with the references and conditions that the server itself has. */
 const Table *target_stored_constraints(const TargetDraft *draft);
 
-/* target_settings.c */
+/* settings.c */
 
 void target_read_settings(Component *component, TargetDraft *draft);
 void target_read_update_key(Component *component, TargetDraft *draft);
@@ -34,10 +34,10 @@ bool target_loads_plainly(const Target *target);
 const TargetColumn *target_column_of(const Target *target, const Column *column);
 GPtrArray *target_columns_named(Component *component, const Table *table, const GPtrArray *names, Place place);
 
-/* target_columns.c: fills `target->columns`, and the outlet's attributes and names. */
+/* columns.c: fills `target->columns`, and the outlet's attributes and names. */
 void target_match_columns(Component *component, TargetDraft *draft, Stream *stream, Outlet *outlet);
 
-/* target_rules.c. With `target->columns` NULL, every rule of the table. */
+/* rules.c. With `target->columns` NULL, every rule of the table. */
 void target_read_rules(Component *component, TargetDraft *draft);
 
 /* components/target.c: reads its rules, once all targets are built, since a reference may lead to any of them. */

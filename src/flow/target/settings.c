@@ -1,6 +1,6 @@
 /* The keys of a target that say how to load it. */
 #include "base/names.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 #include <string.h>
 
@@ -126,14 +126,11 @@ GPtrArray *target_columns_named(Component *component, const Table *table, const 
     GPtrArray *columns = arena_list(component->arena);
     EACH(const char, name, names) {
         const Column *column = columns_find(table->columns, name);
-        GError *error = NULL;
-        if (column && !list_has(columns, column)) {
+        if (!column)
+            problem_unknown(component->problems, place.file ? place : component->node->key_place, name,
+                            columns_names(component->arena, table->columns), "%s has no column %s", table->name, name);
+        else if (!list_has(columns, column))
             list_add(columns, column);
-        } else if (!column) {
-            fail_at(&error, place.file ? place : component->node->key_place, "%s has no column %s", table->name, name);
-            error_suggest(&error, name, columns_names(component->arena, table->columns));
-        }
-        component_report(component, &error);
     }
     return columns;
 }

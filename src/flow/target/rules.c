@@ -3,7 +3,7 @@
 #include "flow/inspect.h"
 #include "flow/load_order.h"
 #include "flow/portable_check.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 typedef struct {
     Component *component;
@@ -241,11 +241,8 @@ void target_read_rules(Component *component, TargetDraft *draft)
     add_native_limits(&rules);
     add_scope(&rules);
     EACH(const Node, given, node_members(component->node, "constraints", component->problems)) {
-        GError *error = NULL;
-        if (names_find(rules.names, given->key) < 0) {
-            fail_at(&error, given->key_place, "%s has no constraint %s", draft->table->name, given->key);
-            error_suggest(&error, given->key, rules.names);
-        }
-        component_report(component, &error);
+        if (names_find(rules.names, given->key) < 0)
+            problem_unknown(component->problems, given->key_place, given->key, rules.names, "%s has no constraint %s",
+                            draft->table->name, given->key);
     }
 }

@@ -63,7 +63,8 @@ static void compile_neighbours(const Walk *walk, const char *datastore, bool up)
     }
 }
 
-bool lineage_touches(LineagePoint point, LineagePoint end)
+/* Whether a link with this end belongs to the lineage of `point`. */
+static bool touches(LineagePoint point, LineagePoint end)
 {
     return name_equal(point.datastore, end.datastore) &&
            (!point.column || !end.column || name_equal(point.column, end.column));
@@ -79,8 +80,8 @@ static bool is_opaque(const Walk *walk, const LineageLink *link)
 static bool leads_on(const Walk *walk, LineagePoint point, const LineageLink *link, bool up)
 {
     LineagePoint near = up ? link->to : link->from;
-    return lineage_touches(point, near) && (!walk->lineage->point.column || !point.column || near.column ||
-                                            link->kind == LINK_DECIDES || is_opaque(walk, link));
+    return touches(point, near) && (!walk->lineage->point.column || !point.column || near.column ||
+                                    link->kind == LINK_DECIDES || is_opaque(walk, link));
 }
 
 static GPtrArray *follow(const Walk *walk, bool up)

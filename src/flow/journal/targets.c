@@ -3,7 +3,7 @@
 #include "base/names.h"
 #include "flow/inspect.h"
 #include "flow/journalized.h"
-#include "flow/target_build.h"
+#include "flow/target/build.h"
 
 /* The rows of an operator that come from a journal. */
 typedef struct {
@@ -186,11 +186,6 @@ static void compute_from_key(const Survey *survey, Outlet *keys, const Attribute
     keys->rel = rel_derive(survey->arena, rel);
 }
 
-static bool is_attribute(const Expr *expr)
-{
-    return expr->kind == EXPR_ATTRIBUTE;
-}
-
 /* Whether the node gives other values for other values of its arguments. Joined texts and digests are taken to. */
 static bool keeps_apart(const Expr *expr)
 {
@@ -205,7 +200,7 @@ static bool keeps_apart(const Expr *expr)
         return false;
     bool has_literal = false;
     EACH(const Expr, argument, expr->args)
-        has_literal |= !expr_find(argument, is_attribute);
+        has_literal |= !expr_find(argument, expr_is_attribute);
     return g_strv_contains(always, expr->name) ||
            (has_literal && !type_is_float(expr->type) && g_strv_contains(with_literal, expr->name));
 }
