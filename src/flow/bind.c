@@ -67,7 +67,7 @@ static const char *with_lone_date(Arena *arena, const char *text)
     return arena_printf(arena, "%s '%s'", strchr(text, ':') ? "timestamp" : "date", text);
 }
 
-const Expr *bind_value(Component *component, const Stream *stream, const Node *node, unsigned allowed)
+const Expr *bind_member(Component *component, const Stream *stream, const Node *node, unsigned allowed)
 {
     if (node && node->kind == NODE_MAP)
         node = node_require(node, "expression", component->problems);
@@ -88,6 +88,13 @@ const Expr *bind_value(Component *component, const Stream *stream, const Node *n
     const Expr *parsed =
         expr_parse(component->arena, with_lone_date(component->arena, node->text), node->place, environment, &error);
     return parsed ? bind_parsed(component, stream, parsed, allowed) : checked(component, NULL, &error);
+}
+
+const Expr *bind_value(Component *component, const Stream *stream, const Node *node, unsigned allowed)
+{
+    if (node && node->kind == NODE_MAP)
+        node_check_keys(node, KEYS("expression"), component->problems);
+    return bind_member(component, stream, node, allowed);
 }
 
 const Expr *bind_condition(Component *component, const Stream *stream, const Node *node, unsigned allowed)

@@ -36,6 +36,20 @@ void component_output(Component *component, const char *name, const Stream *stre
     component->open_extend = NULL;
 }
 
+const Node *require_filled(Component *component, const Node *map, const char *key)
+{
+    const Node *node = node_require(map, key, component->problems);
+    if (!node || node->kind == NODE_SCALAR || node->items->len)
+        return node;
+    problem_at(component->problems, node->place, "give at least one", "%s is empty", node->key);
+    return NULL;
+}
+
+const GPtrArray *required_members(Component *component, const Node *map, const char *key)
+{
+    return require_filled(component, map, key) ? node_members(map, key, component->problems) : NULL;
+}
+
 Hint hint_of(const Node *map, Problems *problems)
 {
     return (Hint)(node_choice(map, "execute_on", KEYS("source", "staging", "target"), -1, problems) + 1);

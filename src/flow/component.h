@@ -120,6 +120,10 @@ void component_output(Component *component, const char *name, const Stream *stre
 bool component_failed(const Component *component);
 /* Takes the error, if it is set. */
 void component_report(Component *component, GError **error);
+/* The value of a key that `map` must have, with at least one item if it is a list or a map; else NULL. */
+const Node *require_filled(Component *component, const Node *map, const char *key);
+/* The members of such a map. */
+const GPtrArray *required_members(Component *component, const Node *map, const char *key);
 Hint hint_of(const Node *map, Problems *problems);
 
 /* stream.c: operators */
@@ -179,6 +183,9 @@ typedef enum { ALLOW_PLAIN = 0, ALLOW_WINDOW = 1, ALLOW_AGGREGATE = 2, ALLOW_SEQ
 
 /* The text of `node`, or of its `expression` where it is a map, bound to the names of `stream`. */
 const Expr *bind_value(Component *component, const Stream *stream, const Node *node, unsigned allowed);
+/* The same for a map that may have other keys, which the caller checks. */
+const Expr *bind_member(Component *component, const Stream *stream, const Node *node, unsigned allowed);
+/* A text alone, which must be true or false. */
 const Expr *bind_condition(Component *component, const Stream *stream, const Node *node, unsigned allowed);
 /* A text with commas, or a list, as a list of EXPR_ORDER; or of the bare expressions. */
 GPtrArray *bind_order(Component *component, const Stream *stream, const Node *node);

@@ -84,7 +84,7 @@ static Type listed_type(Component *quiet, const Component *component, const Stre
     if (kind == &kind_input || kind == &kind_query || kind == &kind_table_function)
         return read_type(quiet, member);
     const Node *value = member->kind == NODE_LIST && member->items->len ? member->items->pdata[0] : member;
-    return bind_value(quiet, sight, value, ALLOW_AGGREGATE | ALLOW_ROW)->type;
+    return bind_member(quiet, sight, value, ALLOW_AGGREGATE | ALLOW_ROW)->type;
 }
 
 /* What it will show, by its file alone. */

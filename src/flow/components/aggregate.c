@@ -14,11 +14,10 @@ static void build(Component *component, const GPtrArray *inputs)
     GPtrArray *keys = bind_list(component, &stream, node_get(component->node, "group_by"));
     GPtrArray *names = arena_list(arena);
     GPtrArray *values = arena_list(arena);
-    node_require(component->node, "attributes", problems);
-    EACH(const Node, member, node_members(component->node, "attributes", problems)) {
+    EACH(const Node, member, required_members(component, component->node, "attributes")) {
         if (member->kind == NODE_MAP)
             node_check_keys(member, KEYS("expression", "group_by"), problems);
-        const Expr *value = bind_value(component, &stream, member, ALLOW_AGGREGATE | ALLOW_WINDOW);
+        const Expr *value = bind_member(component, &stream, member, ALLOW_AGGREGATE | ALLOW_WINDOW);
         bool groups = node_flag(member, "group_by", groups_by_default(arena, value), problems);
         if (groups && (expr_find_aggregate(value) || expr_has_window(value)))
             problem_at(problems, member->key_place, "remove group_by: true", "%s aggregates, so it cannot group",

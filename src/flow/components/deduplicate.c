@@ -3,7 +3,7 @@
 static void build(Component *component, const GPtrArray *inputs)
 {
     Stream stream = *(const Stream *)inputs->pdata[0];
-    const GPtrArray *key = bind_list(component, &stream, node_require(component->node, "key", component->problems));
+    const GPtrArray *key = bind_list(component, &stream, require_filled(component, component->node, "key"));
     GPtrArray *order = bind_order(component, &stream, node_get(component->node, "order_by"));
     /* Among equals, the first is the one that came first. */
     list_add_all(order, stream.order);

@@ -53,8 +53,7 @@ static void build(Component *component, const GPtrArray *inputs)
     stream.order = NULL;
 
     GPtrArray *entries = arena_list(arena);
-    node_require(component->node, "attributes", problems);
-    EACH(const Node, member, node_members(component->node, "attributes", problems)) {
+    EACH(const Node, member, required_members(component, component->node, "attributes")) {
         const Attribute *attribute =
             member->kind == NODE_MAP && !node_get(member, "expression")
                 ? member_of(component, &stream, item, member)

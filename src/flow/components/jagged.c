@@ -105,10 +105,9 @@ static void output_group(Pairs *pairs, const Node *group)
 {
     Component *component = pairs->component;
     Arena *arena = component->arena;
-    if (!node_check_keys(group, KEYS("consolidate", "attributes"), component->problems) ||
-        !node_require(group, "attributes", component->problems))
+    if (!node_check_keys(group, KEYS("consolidate", "attributes"), component->problems))
         return;
-    const GPtrArray *members = node_members(group, "attributes", component->problems);
+    const GPtrArray *members = required_members(component, group, "attributes");
     if (!members)
         return;
     Stream stream = pivot_records(pairs, members);
@@ -145,10 +144,9 @@ static void build(Component *component, const GPtrArray *inputs)
     Pairs pairs = {
         .component = component, .stream = *(const Stream *)inputs->pdata[0], .tags = arena_list(component->arena)};
     read_pairs(&pairs);
-    const Node *groups = node_require(component->node, "groups", component->problems);
-    EACH(const Node, group, node_members(component->node, "groups", component->problems))
+    EACH(const Node, group, required_members(component, component->node, "groups"))
         output_group(&pairs, group);
-    if (!component_failed(component) && pairs.tags->len && !node_get(groups, "default"))
+    if (!component_failed(component) && !node_get(node_get(component->node, "groups"), "default"))
         output_default_group(&pairs);
 }
 

@@ -56,11 +56,10 @@ static void build(Component *component, const GPtrArray *inputs)
     GPtrArray *keys = arena_list(arena);
     GPtrArray *names = arena_list(arena);
     GPtrArray *values = arena_list(arena);
-    node_require(component->node, "attributes", problems);
-    EACH(const Node, member, node_members(component->node, "attributes", problems)) {
+    EACH(const Node, member, required_members(component, component->node, "attributes")) {
         if (member->kind == NODE_MAP)
             node_check_keys(member, KEYS("expression", "matching_row", "function"), problems);
-        const Expr *value = bind_value(component, &stream, member, ALLOW_PLAIN);
+        const Expr *value = bind_member(component, &stream, member, ALLOW_PLAIN);
         const Node *matching = node_get(member, "matching_row");
         if (matching) {
             const char *text =
@@ -68,6 +67,9 @@ static void build(Component *component, const GPtrArray *inputs)
             GPtrArray *parts = matching_sides(component, locator, matching);
             list_add(parts, value);
             value = compose(component, member->key_place, text, parts);
+        } else if (node_get(member, "function")) {
+            problem_at(problems, node_get(member, "function")->key_place, "add matching_row, or remove it",
+                       "%s has no matching_row, so it groups the rows and takes no function", member->key);
         } else {
             list_add(keys, value);
         }

@@ -20,8 +20,7 @@ static const Expr *branch_condition(Component *component, Stream *stream, const 
 static void build(Component *component, const GPtrArray *inputs)
 {
     Stream input = *(const Stream *)inputs->pdata[0];
-    node_require(component->node, "branches", component->problems);
-    const GPtrArray *branches = node_members(component->node, "branches", component->problems);
+    const GPtrArray *branches = required_members(component, component->node, "branches");
     GPtrArray *conditions = arena_list(component->arena);
     EACH(const Node, branch, branches) {
         if (!is_remainder(branch))

@@ -57,7 +57,7 @@ static void define_offer(Matching *matching, Offer *offer, Hint hint)
 {
     Component *component = matching->component;
     const Expr *expr =
-        clock_for_column(matching, offer, bind_value(component, matching->stream, offer->node, ALLOW_ROW));
+        clock_for_column(matching, offer, bind_member(component, matching->stream, offer->node, ALLOW_ROW));
     offer->draws = expr_find(expr, expr_is_nextval) != NULL;
     if (hint == HINT_TARGET && matching->draft->target->schema->server->technology && !offer->draws &&
         !may_lose_empty_text(matching->draft->target->schema->server, expr) && !expr_has_window(expr) &&
