@@ -1,14 +1,25 @@
+#include "base/names.h"
 #include "cli/command.h"
+#include "project/overlay.h"
 
 const char *call_word(const Call *call, guint index)
 {
     return index < call->arguments->len ? call->arguments->pdata[index] : NULL;
 }
 
+const GPtrArray *call_list(const Call *call, char **values)
+{
+    return values ? names_from(call->arena, (const char *const *)values) : NULL;
+}
+
+const char *call_project_folder(const Call *call)
+{
+    return arena_own(call->arena, project_find(call->folder), g_free);
+}
+
 Project *call_project_as_it_is(Call *call, Problems *problems)
 {
-    g_autofree char *folder = g_get_current_dir();
-    call->project = project_open(folder, problems);
+    call->project = project_open(call->folder, problems);
     if (!call->project)
         return NULL;
     GError *error = NULL;
@@ -24,6 +35,16 @@ Project *call_project(Call *call, GError **error)
     g_autoptr(Problems) problems = problems_new();
     call_project_as_it_is(call, problems);
     return problems_check(problems, error) ? call->project : NULL;
+}
+
+bool call_project_or_none(Call *call, Repository **unlogged, GError **error)
+{
+    if (call_project_folder(call))
+        return call_project(call, error) != NULL;
+    call->project = project_new(call->folder);
+    call->context = project_context(call->project, NULL, NULL);
+    *unlogged = repository_in_memory(error);
+    return *unlogged != NULL;
 }
 
 const Schema *call_schema(Call *call, const char *logical, GError **error)

@@ -3,12 +3,14 @@
 
 #include "drivers/live_catalog.h"
 #include "project/project.h"
+#include "repo/repository.h"
 
 typedef enum { ROWS_TABLE, ROWS_CSV, ROWS_JSON } RowFormat;
 
 /* One call of a command. What the functions below return is released when the call ends. */
 typedef struct {
     Arena *arena;
+    const char *folder;         /* the current one */
     const GPtrArray *arguments; /* those that are not options */
     const char *context;        /* --context or WEIR_CONTEXT, or NULL; after call_project(), its name as declared */
     RowFormat format;
@@ -39,11 +41,18 @@ typedef struct {
 
 /* NULL past the last. */
 const char *call_word(const Call *call, guint index);
+/* The values of an option that may be repeated; NULL where it was not given. */
+const GPtrArray *call_list(const Call *call, char **values);
+/* The folder with the weir.yaml that the call is in or below; NULL outside any project. */
+const char *call_project_folder(const Call *call);
 
 /* The project of the current folder, with `call->context` resolved. Any mistake in it is an error. */
 Project *call_project(Call *call, GError **error);
 /* The same, but mistakes go to `problems`, and what could be read is returned. NULL if there is no project. */
 Project *call_project_as_it_is(Call *call, Problems *problems);
+/* As call_project(); but outside any project it makes an empty one, and sets *unlogged to a repository that leaves no
+ * trace, which the caller closes. */
+bool call_project_or_none(Call *call, Repository **unlogged, GError **error);
 /* A logical schema, in the call's project and context. */
 const Schema *call_schema(Call *call, const char *logical, GError **error);
 

@@ -1,12 +1,11 @@
 #include "cli/logs.h"
 
-Repository *log_open(bool create, GError **error)
+Repository *log_open(const Call *call, bool create, GError **error)
 {
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *folder = project_find(here);
+    const char *folder = call_project_folder(call);
     if (folder)
         return repository_open(folder, create, error);
-    fail_at(error, NOWHERE, "there is no weir.yaml in %s or above it", here);
+    fail_at(error, NOWHERE, "there is no weir.yaml in %s or above it", call->folder);
     error_hint(error, "sessions are kept with their project: go to its folder");
     return NULL;
 }

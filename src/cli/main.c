@@ -24,6 +24,7 @@ static bool run_command(const char *name, char **words, GError **error)
     if (!command)
         return false;
     Call call = {.arena = arena_new(), .cancel = interrupt_start()};
+    call.folder = arena_own(call.arena, g_get_current_dir(), g_free);
     bool done = arguments_parse(&call, name, command, words, error) && (!call.arguments || command->run(&call, error));
     call_end(&call);
     arguments_release(command);

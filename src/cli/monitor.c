@@ -60,19 +60,11 @@ static void append_duration(GString *out, double seconds, int decimals)
 /* "12 inserted, 1 rejected, " */
 static void append_counts(GString *out, const Counts *counts)
 {
-    const struct {
-        int64_t count;
-        const char *word;
-    } parts[] = {{counts->inserted, "inserted"},
-                 {counts->updated, "updated"},
-                 {counts->deleted, "deleted"},
-                 {counts->rejected, "rejected"},
-                 {counts->unchanged, "unchanged"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (!parts[i].count)
+    for (int i = 0; count_names[i]; i++) {
+        if (!count_at(counts, i))
             continue;
-        append_count(out, parts[i].count);
-        g_string_append_printf(out, " %s, ", parts[i].word);
+        append_count(out, count_at(counts, i));
+        g_string_append_printf(out, " %s, ", count_names[i]);
     }
 }
 
@@ -201,6 +193,16 @@ static void print_summary(const Summary *summary)
     output_message("Session %" PRId64 ": %s (%s)", summary->session, status_name(summary->status), detail->str);
 }
 
+static char *summary_json(const Summary *summary)
+{
+    const Counts *counts = &summary->counts;
+    g_autofree char *session = summary->session ? g_strdup_printf("%" PRId64, summary->session) : g_strdup("null");
+    return g_strdup_printf("{\"session\": %s, \"status\": \"%s\", \"inserted\": %" PRId64 ", \"updated\": %" PRId64
+                           ", \"deleted\": %" PRId64 ", \"rejected\": %" PRId64 "}",
+                           session, status_name(summary->status), counts->inserted, counts->updated, counts->deleted,
+                           counts->rejected);
+}
+
 static bool has_terminal(void)
 {
     return isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -241,6 +243,11 @@ bool monitor_session(Call *call, SessionOptions options, bool json, SessionStart
     return done;
 }
 
+bool start_names(const SessionOptions *options, void *names, Summary *summary, GError **error)
+{
+    return session_run(options, names, summary, error);
+}
+
 static bool start_remote(const SessionOptions *options, void *remote, Summary *summary, GError **error)
 {
     return remote_run(remote, options, summary, error);
@@ -249,9 +256,9 @@ static bool start_remote(const SessionOptions *options, void *remote, Summary *s
 bool monitor_remote(Call *call, SessionOptions options, bool json, RemoteRun remote, GError **error)
 {
     const char *agent = remote.agent.url;
-    g_autofree char *here = g_get_current_dir();
+
     g_autoptr(Problems) ignored = problems_new();
-    g_autoptr(Project) project = strstr(agent, "://") ? NULL : project_open(here, ignored);
+    g_autoptr(Project) project = strstr(agent, "://") ? NULL : project_open(call->folder, ignored);
     if (project && project_has_agent(project, agent) &&
         !project_agent(project, call->arena, agent, &remote.agent, error))
         return false;

@@ -6,6 +6,8 @@
 
 /* Starts a session with `options`, as session_run() does. */
 typedef bool (*SessionStart)(const SessionOptions *options, void *data, Summary *summary, GError **error);
+/* The one for a list of names. */
+bool start_names(const SessionOptions *options, void *names, Summary *summary, GError **error);
 
 /* Fills in the options' project, context, cancel and observer from the call, whose project must be open; calls
  * `start`; and prints how the session ended: with `json`, also as one object on standard output. */

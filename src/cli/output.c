@@ -5,6 +5,7 @@
 #include "cli/cells.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 /* A table's widths come from this many rows; one long value does not widen its column past MAX_PADDING. */
@@ -158,6 +159,11 @@ void printer_end(Printer *printer)
     g_free(printer);
 }
 
+const char *output_number(Arena *arena, int64_t number)
+{
+    return arena_printf(arena, "%" PRId64, number);
+}
+
 GPtrArray *output_columns(Arena *arena, const char *const *names)
 {
     GPtrArray *columns = arena_list(arena);
@@ -178,20 +184,8 @@ typedef struct {
     GCancellable *cancel;
 } Listing;
 
-/* The batch's misfits, by row and column; NULL if it has none. */
-static Text *misfit_cells(const Batch *batch)
-{
-    if (!batch->misfits || batch->misfits->len == 0)
-        return NULL;
-    Text *cells = g_new0(Text, batch->rows * batch->width);
-    for (guint i = 0; i < batch->misfits->len; i++) {
-        const Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
-        cells[misfit->row * batch->width + misfit->column] = misfit->text;
-    }
-    return cells;
-}
-
-static void print_batch_row(Printer *printer, const Batch *batch, size_t row, const Text *misfits, GString *spelled)
+static void print_batch_row(Printer *printer, const Batch *batch, size_t row, const Text *const *misfits,
+                            GString *spelled)
 {
     g_autofree Text *values = g_new0(Text, batch->width);
     g_string_truncate(spelled, 0);
@@ -206,8 +200,8 @@ static void print_batch_row(Printer *printer, const Batch *batch, size_t row, co
         if (!vector_is_null(&batch->vectors[i], row)) {
             values[i].data = next;
             next += values[i].length;
-        } else if (misfits) {
-            values[i] = misfits[row * batch->width + i];
+        } else if (misfits && misfits[row * batch->width + i]) {
+            values[i] = *misfits[row * batch->width + i];
         }
     }
     add_row(printer, values);
@@ -225,15 +219,16 @@ static bool print_batch(void *data, int worker G_GNUC_UNUSED, const Batch *batch
     }
     if (!listing->printer)
         listing->printer = printer_new(listing->format, listing->columns);
-    g_autofree Text *misfits = misfit_cells(batch);
+    g_autofree const Text **misfits = batch_misfit_cells(batch);
     g_autoptr(GString) spelled = g_string_new(NULL);
     for (size_t row = 0; row < batch->rows; row++)
         print_batch_row(listing->printer, batch, row, misfits, spelled);
     return output_flush(error);
 }
 
-bool output_source(const Call *call, Source *source, GError **error)
+bool output_source(void *data, Source *source, GError **error)
 {
+    const Call *call = data;
     Listing listing = {call->format, source->columns, .cancel = call->cancel};
     bool done = source_drain(source, NULL, print_batch, &listing, error);
     if (done && !listing.printer)

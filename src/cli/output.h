@@ -15,11 +15,13 @@ void printer_row(Printer *printer, const char *const *values);
 void printer_end(Printer *printer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Printer, printer_end)
 
+/* A number as printer_row() takes it. */
+const char *output_number(Arena *arena, int64_t number);
 /* A Column list for a printer, from names that end with NULL. Each is text, unless it has a type: "rows bigint". */
 GPtrArray *output_columns(Arena *arena, const char *const *names);
 
-/* Prints a whole source, in its order. A misfit prints as its text; a reject is an error. */
-bool output_source(const Call *call, Source *source, GError **error);
+/* A SourceReader for a Call: prints all of it, in its order. A misfit prints as its text; a reject is an error. */
+bool output_source(void *call, Source *source, GError **error);
 
 /* Prints text that may hold a secret, such as generated SQL. */
 void output_masked(const char *text);

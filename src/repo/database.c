@@ -10,10 +10,8 @@ static int read_parameters(Bound *bound, const char *types, va_list values)
             bound[count++] = (Bound){'t', .text = va_arg(values, const char *)};
         } else if (*types == 'c') {
             const Counts *counts = va_arg(values, const Counts *);
-            const int64_t each[] = {counts->inserted, counts->updated, counts->deleted, counts->rejected,
-                                    counts->unchanged};
-            for (size_t i = 0; i < G_N_ELEMENTS(each); i++)
-                bound[count++] = (Bound){'l', .number = each[i]};
+            for (int i = 0; count_names[i]; i++)
+                bound[count++] = (Bound){'l', .number = count_at(counts, i)};
         } else {
             bound[count++] = (Bound){*types, .number = *types == 'l' ? va_arg(values, int64_t) : va_arg(values, int)};
         }

@@ -55,6 +55,14 @@ bool status_has_ended(Status status)
     return status != STATUS_RUNNING && status != STATUS_QUEUED;
 }
 
+const char *const count_names[] = {"inserted", "updated", "deleted", "rejected", "unchanged", NULL};
+
+int64_t count_at(const Counts *counts, int position)
+{
+    return (const int64_t[]){counts->inserted, counts->updated, counts->deleted, counts->rejected,
+                             counts->unchanged}[position];
+}
+
 void counts_add(Counts *sum, const Counts *more)
 {
     sum->inserted += more->inserted;

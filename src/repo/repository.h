@@ -17,6 +17,9 @@ typedef struct {
 } Counts;
 
 void counts_add(Counts *sum, const Counts *more);
+/* The names of its members in their order, and NULL. */
+extern const char *const count_names[];
+int64_t count_at(const Counts *counts, int position);
 
 typedef struct Repository Repository;
 

@@ -59,11 +59,7 @@ static bool fail_file(GError **error)
 static bool spool_batch(void *data, int worker G_GNUC_UNUSED, const Batch *batch, GError **error)
 {
     BoundRows *rows = data;
-    g_autofree const Text **misfits = batch->misfits->len ? g_new0(const Text *, batch->rows * batch->width) : NULL;
-    for (guint i = 0; i < batch->misfits->len; i++) {
-        const Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
-        misfits[misfit->row * batch->width + misfit->column] = &misfit->text;
-    }
+    g_autofree const Text **misfits = batch_misfit_cells(batch);
     g_autoptr(GString) text = g_string_new("");
     for (size_t i = 0; i < batch->rows * batch->width; i++) {
         const Vector *vector = &batch->vectors[i % batch->width];

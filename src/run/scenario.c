@@ -3,7 +3,6 @@
 #include "base/names.h"
 #include "run/runnable.h"
 
-#include <errno.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -244,10 +243,5 @@ const Scenario *scenario_build(Arena *arena, Project *project, const char *name,
         arena_string(arena), "# Frozen by `weir scenario build`. Change the sources, and build another version.\n");
     if (!files || !write_scenario(folder, files, text, error))
         return NULL;
-    if (g_mkdir_with_parents(arena_printf(arena, "%s/" FOLDER, folder), 0777) != 0) {
-        fail(error, "cannot make the folder " FOLDER ": %s", g_strerror(errno));
-        return NULL;
-    }
-    return g_file_set_contents(arena_printf(arena, "%s/%s", folder, scenario->file), text->str, -1, error) ? scenario
-                                                                                                           : NULL;
+    return project_write_file(folder, scenario->file, text->str, error) ? scenario : NULL;
 }

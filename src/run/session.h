@@ -81,6 +81,3 @@ const char *session_name(Arena *arena, const GPtrArray *names);
  * stored, and `secret` the others. */
 bool session_check(const SessionOptions *options, const GPtrArray *names, GPtrArray *open, GPtrArray *secret,
                    GError **error);
-
-/* The one line of JSON that --json prints. */
-char *summary_json(const Summary *summary);

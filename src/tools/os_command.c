@@ -1,12 +1,12 @@
 /* OdiOSCommand */
 #include "base/names.h"
-#include "drivers/live_catalog.h"
-#include "tools/files/actions.h"
+#include "tools/files/paths.h"
 #include "tools/shell_text.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_LINES = 50, MOST_BYTES_LOGGED = 1 << 16, GRACE_MILLISECONDS = 2000 };
 
@@ -69,9 +69,9 @@ static bool stream_open(const ToolCall *call, Stream *stream, GError **error)
         return false;
     if (!file)
         return (stream->descriptor = open_temporary(error)) >= 0;
-    g_autofree char *folder = g_path_get_dirname(stream->path);
+
     int flags = O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | (tool_flag(call, "FILE_APPEND", true) ? 0 : O_TRUNC);
-    if (!make_folder(folder, error))
+    if (!make_parent(stream->path, error))
         return false;
     if ((stream->descriptor = open(stream->path, flags, DEFFILEMODE)) < 0)
         return fail_on_path(error, "write", stream->path);
@@ -171,8 +171,7 @@ static bool run(ToolCall *call, GError **error)
         stop(process);
         return fail_cancelled(error);
     }
-    /* It may have changed any table. */
-    live_catalog_forget(call->compiler->catalog, NULL, NULL);
+
     return report(call, process, &out, &err, error);
 }
 

@@ -3,12 +3,8 @@
 
 extern const Tool tool_file_wait, tool_file_copy, tool_file_move, tool_file_delete, tool_file_append, tool_make_folder,
     tool_out_file, tool_zip, tool_unzip, tool_sql_unload, tool_wait_for_data, tool_wait_for_table, tool_os_command,
-    tool_send_mail;
-
-extern const Tool tool_sleep, tool_start_scenario, tool_wait_for_children, tool_purge_log, tool_reverse_reset,
-    tool_reverse_take;
-
-extern const Tool tool_wait_for_log_data, tool_refresh_journal_count, tool_retrieve_journal_data;
+    tool_send_mail, tool_sleep, tool_start_scenario, tool_wait_for_children, tool_purge_log, tool_reverse_reset,
+    tool_reverse_take, tool_wait_for_log_data, tool_refresh_journal_count, tool_retrieve_journal_data;
 
 const Tool *const tools[] = {
     &tool_file_wait,

@@ -1,7 +1,10 @@
 /* A tool's command line, and the values of its parameters. */
 #include "tools/tool.h"
 
+#include "base/convert.h"
 #include "base/names.h"
+#include "base/secrets.h"
+#include "project/server.h"
 #include "sql/paste.h"
 
 #include <string.h>
@@ -177,6 +180,30 @@ const char *tool_text(const ToolCall *call, const char *name, const char *absent
     return value ? value : absent;
 }
 
+const char *tool_given(const ToolCall *call, const char *name)
+{
+    const char *text = tool_text(call, name, "");
+    return *text ? text : NULL;
+}
+
+const char *tool_password(const ToolCall *call, const char *name, GError **error)
+{
+    const Node given = {.kind = NODE_SCALAR, .place = call->place, .text = tool_text(call, name, "")};
+    const char *password = text_with_environment(call->arena, &given, error);
+    if (password)
+        secret_remember(password);
+    return password;
+}
+
+bool tool_moment(const ToolCall *call, const char *name, int64_t *moment, GError **error)
+{
+    const char *text = tool_text(call, name, NULL);
+    return !text ||
+           !value_from_text(NULL, &(Vector){.type = TYPE_OF(TYPE_TIMESTAMP), .values = moment}, 0, text_from(text),
+                            NULL) ||
+           fail_at(error, call->place, "-%s is a time such as 2024/01/31 08:00:00, not \"%s\"", name, text);
+}
+
 int64_t tool_integer(const ToolCall *call, const char *name, int64_t absent)
 {
     const char *value = tool_text(call, name, NULL);
@@ -194,11 +221,15 @@ int tool_choice(const ToolCall *call, const char *name, int absent)
     return value ? names_find(names_from(call->arena, find_parameter(call->tool, name)->choices), value) : absent;
 }
 
+const char *tool_context(const ToolCall *call)
+{
+    return tool_given(call, "CONTEXT") ? tool_given(call, "CONTEXT") : call->compiler->context;
+}
+
 const Schema *tool_schema(const ToolCall *call, const char *logical, GError **error)
 {
     Project *project = call->compiler->project;
-    const char *given = tool_text(call, "CONTEXT", "");
-    const char *context = project_context(project, *given ? given : call->compiler->context, error);
+    const char *context = project_context(project, tool_context(call), error);
     return context ? project_schema(project, context, logical, call->place, error) : NULL;
 }
 

@@ -106,11 +106,20 @@ bool tool_parse(ToolCall *call, const char *command, const GPtrArray *parameters
 
 /* A parameter's value; a choice is spelled as declared. */
 const char *tool_text(const ToolCall *call, const char *name, const char *absent);
+/* A parameter's text; NULL where it is absent or empty. */
+const char *tool_given(const ToolCall *call, const char *name);
+/* A parameter's text with ${NAME} read from the environment, remembered as a secret. */
+const char *tool_password(const ToolCall *call, const char *name, GError **error);
+/* In µs from 1970; *moment stays where it is absent. An empty one, as from a variable without a value, is an error, and
+ * no licence to delete everything. */
+bool tool_moment(const ToolCall *call, const char *name, int64_t *moment, GError **error);
 int64_t tool_integer(const ToolCall *call, const char *name, int64_t absent);
 bool tool_flag(const ToolCall *call, const char *name, bool absent);
 /* The position of its value among the choices. */
 int tool_choice(const ToolCall *call, const char *name, int absent);
 
-/* A logical schema, in the context of the parameter CONTEXT where that is given. */
+/* The parameter CONTEXT where that is given, else the session's. */
+const char *tool_context(const ToolCall *call);
+/* A logical schema in that context. */
 const Schema *tool_schema(const ToolCall *call, const char *logical, GError **error);
 void tool_note(ToolCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -18,7 +18,7 @@ static const char *const file_formats[] = {"VARIABLE", "FIXED", "XML", NULL};
 typedef struct {
     GString *rows;
     GString *value;
-    GHashTable *misfits; /* the batch's, by cell */
+
 } Printed;
 
 typedef struct {
@@ -91,25 +91,21 @@ static bool print_field(const Unload *unload, GString *out, guint index, Text te
     return true;
 }
 
-static void *cell_key(const Batch *batch, size_t row, guint column)
-{
-    return GSIZE_TO_POINTER(row * batch->width + column);
-}
-
-static bool print_row(const Unload *unload, Printed *printed, const Batch *batch, size_t row, GError **error)
+static bool print_row(const Unload *unload, Printed *printed, const Batch *batch, size_t row,
+                      const Text *const *misfits, GError **error)
 {
     bool is_xml = unload->format == FORMAT_XML;
     g_string_append(printed->rows, is_xml ? "<RECORD>" : "");
     for (guint index = 0; index < batch->width; index++) {
         const Vector *vector = &batch->vectors[index];
         GString *value = g_string_truncate(printed->value, 0);
-        const Misfit *misfit = NULL;
+        const Text *misfit = misfits ? misfits[row * batch->width + index] : NULL;
         if (!vector_is_null(vector, row) && type_is_dated(vector->type))
             moment_append(value, moment_micros(vector, row), unload->date_format, NULL);
         else if (!vector_is_null(vector, row))
             value_append_text(value, vector, row);
-        else if ((misfit = g_hash_table_lookup(printed->misfits, cell_key(batch, row, index))))
-            g_string_append_len(value, misfit->text.data, (gssize)misfit->text.length);
+        else if (misfit)
+            text_append(value, *misfit);
         else if (is_xml)
             continue;
         if (!print_field(unload, printed->rows, index, (Text){value->str, value->len}, error))
@@ -125,13 +121,9 @@ static bool print_batch(void *data, int worker, const Batch *batch, GError **err
     const Unload *unload = data;
     Printed *printed = &unload->printed[worker];
     g_string_truncate(printed->rows, 0);
-    g_hash_table_remove_all(printed->misfits);
-    for (guint i = 0; i < batch->misfits->len; i++) {
-        Misfit *misfit = &g_array_index(batch->misfits, Misfit, i);
-        g_hash_table_insert(printed->misfits, cell_key(batch, misfit->row, misfit->column), misfit);
-    }
+    g_autofree const Text **misfits = batch_misfit_cells(batch);
     for (size_t row = 0; row < batch->rows; row++)
-        if (!print_row(unload, printed, batch, row, error))
+        if (!print_row(unload, printed, batch, row, misfits, error))
             return false;
     return true;
 }
@@ -217,7 +209,7 @@ static bool write_rows(Unload *unload, Source *source, GError **error)
     unload->columns = source->columns;
     unload->printed = arena_alloc(arena, source->workers * sizeof(Printed));
     for (int i = 0; i < source->workers; i++)
-        unload->printed[i] = (Printed){arena_string(arena), arena_string(arena), arena_map(arena, NULL, NULL)};
+        unload->printed[i] = (Printed){arena_string(arena), arena_string(arena)};
     GString *closing = arena_string(arena);
     if (unload->format == FORMAT_XML)
         g_string_printf(closing, "</TABLE>%s", unload->row_separator);

@@ -1,7 +1,7 @@
 /* The tools that count rows and wait for them: in tables, and in journals. */
 #include "drivers/live_catalog.h"
 #include "sql/script.h"
-#include "tools/files/selection.h"
+#include "tools/tool.h"
 
 enum { DEFAULT_POLL_MILLISECONDS = 1000 };
 

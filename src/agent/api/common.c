@@ -129,10 +129,8 @@ static json_t *with_outcome(json_t *object, Status status, int64_t began, int64_
 
 static json_t *with_counts(json_t *object, const Counts *counts)
 {
-    json_object_update_new(object,
-                           json_pack("{s:I, s:I, s:I, s:I, s:I}", "inserted", (json_int_t)counts->inserted, "updated",
-                                     (json_int_t)counts->updated, "deleted", (json_int_t)counts->deleted, "rejected",
-                                     (json_int_t)counts->rejected, "unchanged", (json_int_t)counts->unchanged));
+    for (int i = 0; count_names[i]; i++)
+        json_object_set_new(object, count_names[i], json_integer(count_at(counts, i)));
     return object;
 }
 

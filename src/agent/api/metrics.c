@@ -33,8 +33,7 @@ static void put_sessions(GString *out, const Agent *agent)
     put_each(out, "weir_sessions_total", "Runs that have ended on this agent.", "status",
              (const char *[]){"done", "warning", "error", NULL}, &totals.ended[STATUS_DONE]);
     put(out, "weir_session_seconds_total", "The time that they took.", totals.seconds);
-    put_each(out, "weir_rows_total", "The rows of those runs.", "outcome",
-             (const char *[]){"inserted", "updated", "deleted", "rejected", "unchanged", NULL},
+    put_each(out, "weir_rows_total", "The rows of those runs.", "outcome", count_names,
              (int64_t[]){rows->inserted, rows->updated, rows->deleted, rows->rejected, rows->unchanged});
     int64_t active[2] = {0};
     bool is_up = repository_count_active(agent->repository, &active[0], &active[1], NULL);

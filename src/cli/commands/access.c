@@ -79,7 +79,7 @@ static bool run(Call *call, GError **error)
     Role role = ROLE_VIEWER;
     if (role_text && !role_parse(role_text, &role, error))
         return false;
-    g_autoptr(Repository) repository = log_open(count == 2, error);
+    g_autoptr(Repository) repository = log_open(call, count == 2, error);
     if (!repository)
         return false;
     if (removes)

@@ -7,7 +7,7 @@ static bool run(Call *call, GError **error)
 {
     if (options.max_sessions < 0 || options.drain_seconds < 0)
         return fail_at(error, NOWHERE, "--max-sessions and --drain cannot be negative");
-    options.folder = arena_own(call->arena, g_get_current_dir(), g_free);
+    options.folder = call->folder;
     options.context = call->context;
     Agent *agent = agent_start(&options, error);
     if (!agent)

@@ -40,8 +40,8 @@ static const Server *named_server(Call *call, const char *name, GError **error)
 {
     if (!url_has_scheme(name))
         return call_project(call, error) ? project_server(call->project, name, NOWHERE, error) : NULL;
-    return server_from_url(call->arena, arena_strndup(call->arena, name, strcspn(name, ":")), name,
-                           arena_own(call->arena, g_get_current_dir(), g_free), error);
+    return server_from_url(call->arena, arena_strndup(call->arena, name, strcspn(name, ":")), name, call->folder,
+                           error);
 }
 
 static bool run(Call *call, GError **error)

@@ -64,24 +64,12 @@ static bool start(const SessionOptions *options, void *data, Summary *summary, G
     return session_run(options, names, summary, error);
 }
 
-/* In a project, a copy is logged like any session. Elsewhere it leaves no trace. */
-static bool open_project(Call *call, const Copy *copy, Repository **unlogged, GError **error)
-{
-    g_autofree char *found = project_find(copy->folder);
-    if (found)
-        return call_project(call, error) != NULL;
-    call->project = project_new(copy->folder);
-    call->context = project_context(call->project, NULL, NULL);
-    *unlogged = repository_in_memory(error);
-    return *unlogged != NULL;
-}
-
 static bool run(Call *call, GError **error)
 {
-    g_autofree char *folder = g_get_current_dir();
-    Copy copy = {call_word(call, 0), call_word(call, 1), folder, .extension = extension};
+
+    Copy copy = {call_word(call, 0), call_word(call, 1), call->folder, .extension = extension};
     g_autoptr(Repository) unlogged = NULL;
-    if (!open_project(call, &copy, &unlogged, error))
+    if (!call_project_or_none(call, &unlogged, error))
         return false;
     copy.reading = reading_options(project_arena(call->project));
     copy.loading = loading_options(project_arena(call->project));

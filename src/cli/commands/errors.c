@@ -5,18 +5,13 @@
 
 static gboolean all, purge;
 
-static bool print(void *call, Source *source, GError **error)
-{
-    return output_source(call, source, error);
-}
-
 static bool run(Call *call, GError **error)
 {
     if (!call_project(call, error))
         return false;
     Compiler compiler = {.project = call->project, .context = call->context, .catalog = call_catalog(call)};
     if (!purge)
-        return rejects_list(&compiler, call_pool(call), call_word(call, 0), all, print, call, error);
+        return rejects_list(&compiler, call_pool(call), call_word(call, 0), all, output_source, call, error);
     int64_t rows = 0;
     if (!rejects_purge(&compiler, call_pool(call), call_word(call, 0), &rows, error))
         return false;

@@ -14,7 +14,7 @@ static const GOptionEntry options[] = {
 
 static bool run(Call *call, GError **error)
 {
-    g_autofree char *found = project_find(".");
+    const char *found = call_project_folder(call);
     ImportRequest request = {call->arguments, found ? found : ".", force, keep_modules, call->cancel};
     ImportResult result;
     if (!import_exports(call->arena, &request, &result, error))

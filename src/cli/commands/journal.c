@@ -75,13 +75,13 @@ static bool status(Call *call, Journal *journal, GError **error)
     EACH(const SubscriberStatus, each, found->subscribers) {
         const char *values[] = {each->subscriber,
                                 each->datastore,
-                                arena_printf(arena, "%" PRId64, each->pending),
-                                arena_printf(arena, "%" PRId64, each->lag_seconds),
+                                output_number(arena, each->pending),
+                                output_number(arena, each->lag_seconds),
                                 each->locked                ? "locked"
                                 : each->whole || each->owed ? "whole"
                                                             : "changes",
                                 each->reader,
-                                found->log_bytes < 0 ? NULL : arena_printf(arena, "%" PRId64, found->log_bytes)};
+                                found->log_bytes < 0 ? NULL : output_number(arena, found->log_bytes)};
         if (!subscriber || name_equal(subscriber, each->subscriber))
             printer_row(printer, values);
     }

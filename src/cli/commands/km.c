@@ -3,7 +3,6 @@
 #include "project/module.h"
 #include "project/overlay.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -42,9 +41,7 @@ static bool copy(const Call *call, const Module *module, GError **error)
     const char *path = project_path(call, module->file);
     if (!module->built_in || g_file_test(path, G_FILE_TEST_EXISTS))
         return fail_at(error, NOWHERE, "the project has %s already", module->file);
-    if (g_mkdir_with_parents(project_path(call, "kms"), 0777) != 0)
-        return fail(error, "cannot make the folder kms: %s", g_strerror(errno));
-    if (!g_file_set_contents(path, asset_text(module->file), -1, error))
+    if (!project_write_file(project_folder(call->project), module->file, asset_text(module->file), error))
         return false;
     output_message("Wrote %s, which this project now uses in place of the built-in %s", module->file, module->name);
     return true;
@@ -56,10 +53,8 @@ static bool run(Call *call, GError **error)
     bool copies = strcmp(action, "copy") == 0, lists = strcmp(action, "list") == 0;
     if (lists ? call->arguments->len > 1 : call->arguments->len < 2 || (!copies && strcmp(action, "show") != 0))
         return fail_at(error, NOWHERE, "write `weir km list`, `weir km show NAME` or `weir km copy NAME`");
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *folder = project_find(here);
-    if (!folder && !copies)
-        call->project = project_new(here);
+    if (!copies && !call_project_folder(call))
+        call->project = project_new(call->folder);
     else if (!call_project(call, error))
         return false;
     if (lists)

@@ -8,11 +8,6 @@
 
 static gboolean steps_only;
 
-static const char *number(Arena *arena, int64_t value)
-{
-    return arena_printf(arena, "%" PRId64, value);
-}
-
 static const char *seconds(Arena *arena, Status status, int64_t began, int64_t ended)
 {
     ended = status == STATUS_RUNNING ? g_get_real_time() : ended;
@@ -23,22 +18,22 @@ static void print_step(Printer *printer, Arena *arena, const StepRecord *step)
 {
     const Counts *counts = &step->counts;
     printer_row(printer,
-                (const char *const[]){number(arena, step->number), step->name, NULL, status_name(step->status),
+                (const char *const[]){output_number(arena, step->number), step->name, NULL, status_name(step->status),
                                       step->began ? moment_text(arena, step->began) : NULL,
                                       seconds(arena, step->status, step->began, step->ended), NULL,
-                                      number(arena, counts->inserted), number(arena, counts->updated),
-                                      number(arena, counts->deleted), number(arena, counts->rejected),
-                                      number(arena, counts->unchanged), step->message, NULL, NULL, NULL, NULL});
+                                      output_number(arena, counts->inserted), output_number(arena, counts->updated),
+                                      output_number(arena, counts->deleted), output_number(arena, counts->rejected),
+                                      output_number(arena, counts->unchanged), step->message, NULL, NULL, NULL, NULL});
 }
 
 static void print_task(Printer *printer, Arena *arena, const StepRecord *step, const TaskRecord *task)
 {
-    printer_row(printer,
-                (const char *const[]){number(arena, step->number), step->name, task->name ? task->name : "(note)",
-                                      status_name(task->status), moment_text(arena, task->began),
-                                      seconds(arena, task->status, task->began, task->ended),
-                                      task->name ? number(arena, task->rows) : NULL, NULL, NULL, NULL, NULL, NULL,
-                                      task->message, task->server, task->code, task->source_server, task->source_code});
+    printer_row(printer, (const char *const[]){
+                             output_number(arena, step->number), step->name, task->name ? task->name : "(note)",
+                             status_name(task->status), moment_text(arena, task->began),
+                             seconds(arena, task->status, task->began, task->ended),
+                             task->name ? output_number(arena, task->rows) : NULL, NULL, NULL, NULL, NULL, NULL,
+                             task->message, task->server, task->code, task->source_server, task->source_code});
 }
 
 static void write_lines(GString *out, int indent, const char *text)
@@ -51,12 +46,10 @@ static void write_lines(GString *out, int indent, const char *text)
 
 static void write_outcome(GString *out, Arena *arena, Status status, int64_t began, int64_t ended, const Counts *counts)
 {
-    const int64_t values[] = {counts->inserted, counts->updated, counts->deleted, counts->rejected, counts->unchanged};
-    static const char *const words[] = {"inserted", "updated", "deleted", "rejected", "unchanged"};
     g_string_append_printf(out, ": %s", status_name(status));
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (values[i])
-            g_string_append_printf(out, ", %" PRId64 " %s", values[i], words[i]);
+    for (int i = 0; count_names[i]; i++)
+        if (count_at(counts, i))
+            g_string_append_printf(out, ", %" PRId64 " %s", count_at(counts, i), count_names[i]);
     if (seconds(arena, status, began, ended))
         g_string_append_printf(out, ", %s s", seconds(arena, status, began, ended));
     g_string_append_c(out, '\n');
@@ -135,7 +128,7 @@ static bool run(Call *call, GError **error)
                                           "source_code",
                                           NULL};
     int64_t id = 0;
-    g_autoptr(Repository) repository = call_session_id(call, &id, error) ? log_open(false, error) : NULL;
+    g_autoptr(Repository) repository = call_session_id(call, &id, error) ? log_open(call, false, error) : NULL;
     const SessionRecord *session = repository ? repository_session(repository, call->arena, id, error) : NULL;
     const GPtrArray *steps = session ? repository_steps(repository, call->arena, session->id, error) : NULL;
     if (!steps)

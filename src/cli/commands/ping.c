@@ -8,7 +8,7 @@ static void print_ping(Call *call, const char *name, Printer *printer, Problems 
     GError *error = NULL;
     Ping ping = ping_server(call->arena, call->project, name, call->cancel, &error);
     printer_row(printer, (const char *[]){name, ping.status, ping.version,
-                                          error ? NULL : arena_printf(call->arena, "%" PRId64, ping.milliseconds)});
+                                          error ? NULL : output_number(call->arena, ping.milliseconds)});
     problems_take(problems, &error);
 }
 

@@ -11,7 +11,7 @@ static bool run(Call *call, GError **error)
     const Document *document = project ? runnable_find(project, call_word(call, 0), NOWHERE, error) : NULL;
     if (!document)
         return false;
-    const GPtrArray *values = variables ? names_from(call->arena, (const char *const *)variables) : NULL;
+    const GPtrArray *values = call_list(call, variables);
     g_autoptr(DryRun) dry_run = dry_run_new(project, call->context, values, true, call->cancel, error);
     Explanation plan = {.text = arena_string(call->arena)};
     if (!dry_run || !runnable_explain(&dry_run->compiler, document, &plan, error))

@@ -7,11 +7,6 @@ enum { DEFAULT_ROWS = 20 };
 static gint64 most_rows = DEFAULT_ROWS;
 static char **variables;
 
-static bool print(void *call, Source *source, GError **error)
-{
-    return output_source(call, source, error);
-}
-
 static bool run(Call *call, GError **error)
 {
     if (most_rows < 1)
@@ -21,8 +16,8 @@ static bool run(Call *call, GError **error)
     SessionOptions options = {.project = call->project,
                               .context = call->context,
                               .cancel = call->cancel,
-                              .variables = variables ? names_from(call->arena, (const char *const *)variables) : NULL};
-    FirstRows first = {most_rows, print, call, 0};
+                              .variables = call_list(call, variables)};
+    FirstRows first = {most_rows, output_source, call, 0};
     bool done = preview_run(&options, call_word(call, 0), call_word(call, 1), &first, error);
     if (first.unreadable)
         output_message("%" G_GINT64_FORMAT " unreadable rows are left out", first.unreadable);

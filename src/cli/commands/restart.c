@@ -13,7 +13,7 @@ static bool start(const SessionOptions *options, void *id, Summary *summary, GEr
 static bool run(Call *call, GError **error)
 {
     int64_t id = 0;
-    SessionOptions options = {.variables = variables ? names_from(call->arena, (const char *const *)variables) : NULL};
+    SessionOptions options = {.variables = call_list(call, variables)};
     return call_session_id(call, &id, error) && call_project(call, error) &&
            monitor_session(call, options, json, start, &id, error);
 }

@@ -12,15 +12,10 @@ static char *agent;
 static int jobs;
 static int log_level = 5;
 
-static bool start(const SessionOptions *options, void *names, Summary *summary, GError **error)
-{
-    return session_run(options, names, summary, error);
-}
-
 static bool run_once(void *data, const SessionOptions *options, GError **error)
 {
     Call *call = data;
-    return monitor_session(call, *options, json, start, all ? NULL : (void *)call->arguments, error) &&
+    return monitor_session(call, *options, json, start_names, all ? NULL : (void *)call->arguments, error) &&
            output_flush(error);
 }
 
@@ -43,7 +38,7 @@ static bool run(Call *call, GError **error)
     if (log_level < 0 || log_level > 6)
         return fail_at(error, NOWHERE, "--log-level is a number from 0 to 6");
     SessionOptions options = {
-        .variables = variables ? names_from(call->arena, (const char *const *)variables) : NULL,
+        .variables = call_list(call, variables),
         .version = version,
         .jobs = jobs,
         .log_level = log_level + 1,

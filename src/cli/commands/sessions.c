@@ -13,29 +13,24 @@ static int limit = DEFAULT_LIMIT;
 static gboolean all, purge;
 static char *status, *older_than;
 
-static const char *number(Arena *arena, int64_t value)
-{
-    return arena_printf(arena, "%" PRId64, value);
-}
-
 static void print_session(Printer *printer, const SessionRecord *session)
 {
     g_autoptr(Arena) arena = arena_new();
     int64_t end = session->status == STATUS_RUNNING ? g_get_real_time() : session->ended;
     const Counts *counts = &session->counts;
     printer_row(printer, (const char *const[]){
-                             number(arena, session->id),
+                             output_number(arena, session->id),
                              session->name,
                              status_name(session->status),
                              session->context,
                              moment_text(arena, session->began),
                              end ? arena_printf(arena, "%.2f", (double)(end - session->began) / G_USEC_PER_SEC) : NULL,
-                             number(arena, counts->inserted),
-                             number(arena, counts->updated),
-                             number(arena, counts->deleted),
-                             number(arena, counts->rejected),
+                             output_number(arena, counts->inserted),
+                             output_number(arena, counts->updated),
+                             output_number(arena, counts->deleted),
+                             output_number(arena, counts->rejected),
                              session->version,
-                             session->parent ? number(arena, session->parent) : NULL,
+                             session->parent ? output_number(arena, session->parent) : NULL,
                          });
 }
 
@@ -62,7 +57,7 @@ static bool read_filter(const Call *call, SessionFilter *filter, GError **error)
 static bool run(Call *call, GError **error)
 {
     SessionFilter filter;
-    g_autoptr(Repository) repository = read_filter(call, &filter, error) ? log_open(false, error) : NULL;
+    g_autoptr(Repository) repository = read_filter(call, &filter, error) ? log_open(call, false, error) : NULL;
     const GPtrArray *sessions = repository ? repository_sessions(repository, call->arena, &filter, error) : NULL;
     int64_t purged = 0;
     if (!sessions || (purge && !repository_purge(repository, sessions, &purged, error)))

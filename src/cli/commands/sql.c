@@ -5,17 +5,11 @@
 
 #include <unistd.h>
 
-static bool show(void *call, Source *result, GError **error)
-{
-    return output_source(call, result, error);
-}
-
 static const Schema *schema_of_url(Call *call, const char *url, GError **error)
 {
-    g_autofree char *folder = g_get_current_dir();
-    call->project = project_new(folder);
+    call->project = project_new(call->folder);
     const char *scheme = arena_strndup(call->arena, url, strcspn(url, ":"));
-    return project_put_url(call->project, scheme, url, NULL, folder, error);
+    return project_put_url(call->project, scheme, url, NULL, call->folder, error);
 }
 
 static const char *read_standard_input(Arena *arena, GError **error)
@@ -37,7 +31,7 @@ static bool run(Call *call, GError **error)
     const char *sql =
         g_str_equal(call_word(call, 1), "-") ? read_standard_input(call->arena, error) : call_word(call, 1);
     Compiler compiler = {.project = call->project, .context = call->context, .catalog = call_catalog(call)};
-    NativeRun native = {&compiler, call_pool(call), call->cancel, show, call};
+    NativeRun native = {&compiler, call_pool(call), call->cancel, output_source, call};
     return sql && native_sql_run(&native, schema, sql, error);
 }
 

@@ -6,11 +6,6 @@
 
 static gboolean json;
 
-static bool start(const SessionOptions *options, void *names, Summary *summary, GError **error)
-{
-    return session_run(options, names, summary, error);
-}
-
 /* An agent of ODI's has this path behind its port. */
 static const char *agent_address(Arena *arena, const char *url)
 {
@@ -72,8 +67,7 @@ static bool read_words(const Call *call, GPtrArray *positional, SessionOptions *
 /* A scenario needs only weir.yaml, so a mistake in the project's other files does not stop it. */
 static bool open_project(Call *call, const char *name, GError **error)
 {
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *folder = project_find(here);
+    const char *folder = call_project_folder(call);
     if (!folder || !scenarios_list(call->arena, folder, name)->len)
         return call_project(call, error);
     g_autoptr(Problems) problems = problems_new();
@@ -93,7 +87,7 @@ static bool run(Call *call, GError **error)
     if (remote.agent.url)
         return monitor_remote(call, options, json, remote, error);
     return open_project(call, positional->pdata[0], error) &&
-           monitor_session(call, options, json, start, positional, error);
+           monitor_session(call, options, json, start_names, positional, error);
 }
 
 const Command command_startscen = {

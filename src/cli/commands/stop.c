@@ -12,7 +12,7 @@ static gboolean now;
 static bool run(Call *call, GError **error)
 {
     int64_t id = 0;
-    g_autoptr(Repository) repository = call_session_id(call, &id, error) ? log_open(false, error) : NULL;
+    g_autoptr(Repository) repository = call_session_id(call, &id, error) ? log_open(call, false, error) : NULL;
     const SessionRecord *session = repository ? repository_session(repository, call->arena, id, error) : NULL;
     if (session && status_has_ended(session->status))
         return fail(error, "session %" PRId64 " is not running: it has ended as %s", id, status_name(session->status));

@@ -45,8 +45,7 @@ static Agent *start(AgentOptions options, GError **error)
 
 static bool run(Call *call, GError **error)
 {
-    AgentOptions options = {
-        .folder = arena_own(call->arena, g_get_current_dir(), g_free), .context = call->context, .personal = true};
+    AgentOptions options = {.folder = call->folder, .context = call->context, .personal = true};
     Agent *agent = begin_project(options.folder, error) ? start(options, error) : NULL;
     if (!agent)
         return false;

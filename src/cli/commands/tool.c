@@ -72,15 +72,10 @@ static bool run(Call *call, GError **error)
     tool_check(call->arena, request.command, request.parameters, problems);
     if (!problems_check(problems, error))
         return false;
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *folder = project_find(here);
-    g_autoptr(Repository) unlogged = folder ? NULL : repository_in_memory(error);
-    if (unlogged)
-        call->project = project_new(here);
-    else if (!folder || !call_project(call, error))
+    g_autoptr(Repository) unlogged = NULL;
+    if (!call_project_or_none(call, &unlogged, error))
         return false;
-    SessionOptions options = {.repository = unlogged,
-                              .variables = variables ? names_from(call->arena, (const char *const *)variables) : NULL};
+    SessionOptions options = {.repository = unlogged, .variables = call_list(call, variables)};
     return monitor_session(call, options, false, start, &request, error);
 }
 

@@ -15,10 +15,9 @@ static bool list(const Call *call, Repository *repository, const Variable *only,
         return false;
     g_autoptr(Printer) printer = printer_new(call->format, output_columns(arena, columns));
     EACH(const ShownValue, value, values)
-        printer_row(printer,
-                    (const char *const[]){value->variable->name, value->text, value->origin,
-                                          value->stored ? moment_text(arena, value->stored) : NULL,
-                                          value->session ? arena_printf(arena, "%" PRId64, value->session) : NULL});
+        printer_row(printer, (const char *const[]){value->variable->name, value->text, value->origin,
+                                                   value->stored ? moment_text(arena, value->stored) : NULL,
+                                                   value->session ? output_number(arena, value->session) : NULL});
     return true;
 }
 

@@ -98,8 +98,7 @@ static bool is_among(const char *list, const char *name)
 bool journal_count_for_tool(ToolCall *call, const ChangeCount *count, GError **error)
 {
     Compiler compiler = *call->compiler;
-    const char *context = tool_text(call, "CONTEXT", "");
-    compiler.context = project_context(compiler.project, *context ? context : compiler.context, error);
+    compiler.context = project_context(compiler.project, tool_context(call), error);
     g_autoptr(Journal) journal =
         compiler.context ? journal_open(&compiler, call->pool, count->logical, call->cancel, error) : NULL;
     if (!journal || !journal_describe(journal, error))

@@ -267,13 +267,3 @@ bool session_end(Session *session, GError *failure, Summary *summary, GError **e
         g_propagate_error(error, failure);
     return !failure;
 }
-
-char *summary_json(const Summary *summary)
-{
-    const Counts *counts = &summary->counts;
-    g_autofree char *session = summary->session ? g_strdup_printf("%" PRId64, summary->session) : g_strdup("null");
-    return g_strdup_printf("{\"session\": %s, \"status\": \"%s\", \"inserted\": %" PRId64 ", \"updated\": %" PRId64
-                           ", \"deleted\": %" PRId64 ", \"rejected\": %" PRId64 "}",
-                           session, status_name(summary->status), counts->inserted, counts->updated, counts->deleted,
-                           counts->rejected);
-}

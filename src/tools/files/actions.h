@@ -24,8 +24,6 @@ bool files_transfer(ToolCall *call, const Selection *selection, bool move, GErro
 bool files_append(ToolCall *call, const Selection *selection, const char *target, bool consume, GError **error);
 bool files_zip(ToolCall *call, const Selection *selection, const char *target, GError **error);
 
-/* With the folders above it. */
-bool make_folder(const char *path, GError **error);
 /* Removes a list of Entry; its folders only where they are empty then. With `if_unchanged`, a file that has changed
  * since it was selected stays, and is an error. */
 bool entries_remove(const GPtrArray *entries, bool if_unchanged, GError **error);

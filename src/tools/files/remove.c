@@ -2,15 +2,8 @@
 #include "tools/files/actions.h"
 #include "tools/files/drafts.h"
 
-#include "base/convert.h"
-
 #include <errno.h>
 #include <glib/gstdio.h>
-
-bool make_folder(const char *path, GError **error)
-{
-    return g_mkdir_with_parents(path, ACCESSPERMS) == 0 || fail_on_path(error, "make the folder", path);
-}
 
 bool remove_if_empty(const char *folder, GError **error)
 {
@@ -38,14 +31,12 @@ bool entries_remove(const GPtrArray *entries, bool if_unchanged, GError **error)
 /* In seconds from 1970. A date alone starts or ends with its day, whichever includes it. */
 static bool read_bound(const ToolCall *call, const char *name, bool is_end, int64_t *bound, GError **error)
 {
-    /* An empty one, as from a variable without a value, is no licence to delete everything. */
     const char *text = tool_text(call, name, NULL);
-    if (!text)
-        return true;
     int64_t micros = 0;
-    if (value_from_text(NULL, &(Vector){.type = TYPE_OF(TYPE_TIMESTAMP), .values = &micros}, 0, text_from(text), NULL))
-        return fail_at(error, call->place, "-%s is a time such as 2024/01/31 08:00:00, not \"%s\"", name, text);
-    *bound = micros / G_USEC_PER_SEC + (is_end && !strchr(text, ':') ? G_TIME_SPAN_DAY / G_USEC_PER_SEC - 1 : 0);
+    if (!tool_moment(call, name, &micros, error))
+        return false;
+    if (text)
+        *bound = micros / G_USEC_PER_SEC + (is_end && !strchr(text, ':') ? G_TIME_SPAN_DAY / G_USEC_PER_SEC - 1 : 0);
     return true;
 }
 

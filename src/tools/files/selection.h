@@ -1,16 +1,10 @@
 /* Which files a tool's parameters name. */
 #pragma once
 
-#include "tools/tool.h"
+#include "tools/files/paths.h"
 
 #include <sys/stat.h>
 
-/* The parameters that say where relative paths start. */
-#define FOLDER_PARAMETERS                                                                                              \
-    {.name = "LSCHEMA"},                                                                                               \
-    {                                                                                                                  \
-        .name = "CONTEXT"                                                                                              \
-    }
 /* Those that selection_of() reads. */
 #define SELECTION_PARAMETERS                                                                                           \
     FOLDER_PARAMETERS, {.name = "FILE", .required = true, .instead = "DIR"}, {.name = "DIR"},                          \
@@ -18,22 +12,6 @@
     {                                                                                                                  \
         .name = "NOFILE_ERROR", .kind = PARAMETER_FLAG                                                                 \
     }
-
-/* `path` made absolute, from the folder of a logical schema or, for NULL, the project's. */
-const char *tool_path_in(const ToolCall *call, const char *logical, const char *path, GError **error);
-/* The same by LSCHEMA. */
-const char *tool_path(const ToolCall *call, const char *path, GError **error);
-/* The same for what is written, where TGT_LSCHEMA comes first. */
-const char *tool_target_path(const ToolCall *call, const char *path, GError **error);
-/* A parameter's text; NULL where it is absent or empty. */
-const char *tool_given(const ToolCall *call, const char *name);
-/* A parameter's text with ${NAME} read from the environment, remembered as a secret. */
-const char *tool_password(const ToolCall *call, const char *name, GError **error);
-
-/* "cannot `verb` `path`: " and the cause in errno. */
-bool fail_on_path(GError **error, const char *verb, const char *path);
-/* True if `path`, which need not exist, is `folder` or lies below it, once links are followed. */
-bool path_is_within(const char *path, const char *folder);
 
 typedef struct {
     const char *path;

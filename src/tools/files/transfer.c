@@ -89,8 +89,7 @@ static bool try_rename(const ToolCall *call, const Entry *entry, const char *tar
 {
     if (S_ISREG(entry->status.st_mode) && g_file_test(entry->path, G_FILE_TEST_IS_SYMLINK))
         return true;
-    g_autofree char *folder = g_path_get_dirname(target);
-    if (!make_folder(folder, error))
+    if (!make_parent(target, error))
         return false;
     unsigned flags = tool_flag(call, "OVERWRITE", false) ? 0 : RENAME_NOREPLACE;
     *renamed = renameat2(AT_FDCWD, entry->path, AT_FDCWD, target, flags) == 0;

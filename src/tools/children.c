@@ -1,7 +1,6 @@
-/* The tools that start sessions, wait for them, and purge their logs. */
-#include "repo/sessions.h"
-#include "base/convert.h"
+/* OdiStartScen and OdiWaitForChildSession */
 #include "base/names.h"
+#include "repo/sessions.h"
 #include "tools/tool.h"
 
 #include <inttypes.h>
@@ -9,19 +8,15 @@
 
 enum { HIGHEST_LOG_LEVEL = 6, DEFAULT_LOG_LEVEL = 5 };
 
-static const char *given(const ToolCall *call, const char *name, const char *absent)
-{
-    return *tool_text(call, name, "") ? tool_text(call, name, "") : absent;
-}
-
 static bool start_scenario(ToolCall *call, GError **error)
 {
+    const char *version = tool_given(call, "SCEN_VERSION");
     ScenarioStart start = {.name = tool_text(call, "SCEN_NAME", NULL),
-                           .version = given(call, "SCEN_VERSION", "-1"),
-                           .context = given(call, "CONTEXT", call->compiler->context),
-                           .session_name = given(call, "SESSION_NAME", NULL),
-                           .keywords = given(call, "KEYWORDS", NULL),
-                           .agent = given(call, "AGENT_CODE", NULL),
+                           .version = version ? version : "-1",
+                           .context = tool_context(call),
+                           .session_name = tool_given(call, "SESSION_NAME"),
+                           .keywords = tool_given(call, "KEYWORDS"),
+                           .agent = tool_given(call, "AGENT_CODE"),
                            .log_level = (int)MIN(tool_integer(call, "LOG_LEVEL", DEFAULT_LOG_LEVEL), HIGHEST_LOG_LEVEL),
                            .variables = call->variables,
                            .synchronous = tool_choice(call, "SYNC_MODE", 0) == 0};
@@ -71,7 +66,7 @@ static bool is_outdated(const ToolCall *call, const SessionRecord *child)
 static GPtrArray *find_children(const ToolCall *call, Arena *arena, const char *status, GError **error)
 {
     SessionFilter filter = {.parent = tool_integer(call, "PARENT_SESS_NO", call->step->session),
-                            .name = given(call, "SESSION_NAME_FILTER", NULL),
+                            .name = tool_given(call, "SESSION_NAME_FILTER"),
                             .status = status};
     GPtrArray *children = repository_sessions(call->repository, arena, &filter, error);
     for (guint i = list_length(children); i-- > 0;) {
@@ -103,9 +98,9 @@ static bool judge_children(ToolCall *call, int64_t most_errors, GError **error)
 static bool wait_for_children(ToolCall *call, GError **error)
 {
     enum { LONGEST_PAUSE = 50 };
-    const char *limit = given(call, "MAX_CHILD_ERROR", "0");
-    gint64 most_errors = -1;
-    if (!name_equal(limit, "ALL") && !g_ascii_string_to_signed(limit, 10, 0, G_MAXINT, &most_errors, NULL))
+    const char *limit = tool_given(call, "MAX_CHILD_ERROR");
+    gint64 most_errors = limit ? -1 : 0;
+    if (limit && !name_equal(limit, "ALL") && !g_ascii_string_to_signed(limit, 10, 0, G_MAXINT, &most_errors, NULL))
         return fail_at(error, call->place, "-MAX_CHILD_ERROR is a number or ALL, not \"%s\"", limit);
     for (int pause = 1;; pause = MIN(pause * 2, LONGEST_PAUSE)) {
         g_autoptr(Arena) arena = arena_new();
@@ -129,56 +124,4 @@ const Tool tool_wait_for_children = {
     .only_waits = true,
     .minds_children = true,
     .run = wait_for_children,
-};
-
-/* ODI writes 2024/01/31 08:00:00. */
-static bool read_date(const ToolCall *call, const char *name, int64_t *moment, GError **error)
-{
-    if (!given(call, name, NULL))
-        return true;
-    char *text = g_strdelimit(arena_strdup(call->arena, tool_text(call, name, NULL)), "/", '-');
-    const char *why = NULL;
-    const char *canonical = value_canonical(call->arena, TYPE_OF(TYPE_TIMESTAMP), text, &why);
-    if (!canonical)
-        return fail_at(error, call->place, "-%s=%s %s", name, tool_text(call, name, NULL), why);
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(arena_printf(call->arena, "%sZ", canonical), NULL);
-    *moment = MAX(g_date_time_to_unix(time), 1) * G_USEC_PER_SEC;
-    return true;
-}
-
-static bool purge_log(ToolCall *call, GError **error)
-{
-    static const Status statuses[] = {STATUS_DONE, STATUS_WARNING, STATUS_ERROR};
-    int status = tool_choice(call, "SESSION_STATUS", -1);
-    SessionFilter filter = {.name = given(call, "SESSION_NAME", given(call, "NAME", NULL)),
-                            .context = given(call, "CONTEXT_CODE", NULL),
-                            .status = status < 0 ? NULL : status_name(statuses[status])};
-    if (!read_date(call, "FROMDATE", &filter.from, error) || !read_date(call, "TODATE", &filter.until, error))
-        return false;
-    GPtrArray *sessions = repository_sessions(call->repository, call->arena, &filter, error);
-    if (!sessions)
-        return false;
-    g_ptr_array_remove_range(sessions, 0, (guint)MIN(tool_integer(call, "COUNT", 0), sessions->len));
-    bool purged = repository_purge(call->repository, sessions, &call->rows, error);
-    if (purged)
-        tool_note(call, "purged %" PRId64 " sessions", call->rows);
-    return purged;
-}
-
-const Tool tool_purge_log = {
-    .name = "OdiPurgeLog",
-    .summary = "Delete sessions from the log",
-    .parameters =
-        (const ToolParameter[]){
-            {.name = "COUNT", .kind = PARAMETER_INTEGER},
-            {.name = "FROMDATE"},
-            {.name = "TODATE"},
-            {.name = "CONTEXT_CODE"},
-            {.name = "SESSION_NAME"},
-            {.name = "NAME"},
-            {.name = "SESSION_STATUS", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"D", "M", "E", NULL}},
-            {.name = "PURGE_TYPE", .kind = PARAMETER_CHOICE, .choices = (const char *const[]){"SESSION", "ALL", NULL}},
-            {.name = "PURGE_REPORTS", .kind = PARAMETER_FLAG},
-            {0}},
-    .run = purge_log,
 };
