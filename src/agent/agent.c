@@ -4,6 +4,7 @@
 #include "agent/scheduler.h"
 #include "base/secrets.h"
 #include "tools/tool.h"
+#include "repo/queue.h"
 
 enum {
     ROUND_MILLISECONDS = 250,

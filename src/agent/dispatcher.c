@@ -1,9 +1,8 @@
 #include "agent/dispatcher.h"
 
 #include "agent/edition.h"
-#include "base/names.h"
-#include "run/variables.h"
-#include "tools/tool.h"
+#include "agent/tickets.h"
+#include "base/sleep.h"
 
 #include <inttypes.h>
 
@@ -30,7 +29,6 @@ struct Dispatcher {
     int changes;
     GHashTable *taken; /* the sessions that a worker has */
     int lent; /* how many of them have a child on another agent, and so lend their place to children from there */
-    json_t *secrets; /* from a ticket's `vault` to its secret assignments */
     GArray *progress;
     Totals totals;
 };
@@ -39,106 +37,12 @@ typedef struct {
     Dispatcher *dispatcher;
     Arena *arena;
     Waiting waiting;
-    const json_t *ticket;
     int children_elsewhere;
 } Job;
 
 static GMutexLocker *lock(Dispatcher *dispatcher)
 {
     return g_mutex_locker_new(&dispatcher->lock);
-}
-
-/* Adds the variables to the ticket, which it takes. */
-static void seal(Dispatcher *dispatcher, Arena *arena, json_t *ticket, const GPtrArray *open, const GPtrArray *secret,
-                 QueueEntry *entry)
-{
-    json_object_set_new(ticket, "variables", texts_to_json(open));
-    if (secret->len) {
-        g_autofree char *vault = g_uuid_string_random();
-        GPtrArray *names = arena_list(arena);
-        EACH(const char, assignment, secret)
-            list_add(names, assignment_name(arena, assignment));
-        json_object_set_new(ticket, "secrets", texts_to_json(names));
-        json_object_set_new(ticket, "vault", json_string(vault));
-        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
-        json_object_set_new(dispatcher->secrets, vault, texts_to_json(secret));
-    }
-    entry->pinned = entry->pinned || secret->len || dispatcher->agent->options.personal;
-    entry->ticket = json_text_in(arena, ticket);
-    json_decref(ticket);
-}
-
-bool dispatcher_prepare(Dispatcher *dispatcher, Arena *arena, const Order *order, QueueEntry *entry, GError **error)
-{
-    const SessionOptions *options = &order->options;
-    GPtrArray *open = arena_list(arena), *secret = arena_list(arena);
-    entry->context = project_context(options->project, options->context, error);
-    if (!entry->context || !session_check(options, order->names, open, secret, error))
-        return false;
-    entry->name = options->name ? options->name : session_name(arena, order->names);
-    entry->version = options->version;
-    json_t *ticket =
-        json_pack("{s:o*, s:s, s:s*, s:s*, s:s*, s:i, s:i}", "names", order->names ? texts_to_json(order->names) : NULL,
-                  "context", entry->context, "version", options->version, "name", options->name, "keywords",
-                  options->keywords, "jobs", options->jobs, "log_level", options->log_level);
-    seal(dispatcher, arena, ticket, open, secret, entry);
-    return true;
-}
-
-static Order order_of(Arena *arena, const json_t *ticket)
-{
-    const json_t *names = json_object_get(ticket, "names");
-    return (Order){{.context = member_text(ticket, "context"),
-                    .variables = texts_from_json(arena, json_object_get(ticket, "variables")),
-                    .version = member_text(ticket, "version"),
-                    .name = member_text(ticket, "name"),
-                    .keywords = member_text(ticket, "keywords"),
-                    .jobs = (int)member_integer(ticket, "jobs"),
-                    .log_level = (int)member_integer(ticket, "log_level")},
-                   names ? texts_from_json(arena, names) : NULL};
-}
-
-static json_t *ticket_in(Arena *arena, const char *text)
-{
-    return arena_own(arena, json_loads(text, 0, NULL), (GDestroyNotify)json_decref);
-}
-
-/* A session that never began is ordered anew, with what its ticket had. */
-static bool prepare_again(Dispatcher *dispatcher, Arena *arena, Project *project, const char *unused,
-                          const GPtrArray *variables, QueueEntry *entry, GError **error)
-{
-    const json_t *ticket = ticket_in(arena, unused);
-    GPtrArray *given = arena_list(arena);
-    EACH(const char, assignment, variables)
-        list_add(given, assignment_name(arena, assignment));
-    EACH(const char, name, texts_from_json(arena, json_object_get(ticket, "secrets")))
-        if (names_find(given, name) < 0)
-            return fail_at(error, NOWHERE, "%s is secret, so its value was not kept: give it again", name);
-    Order order = order_of(arena, ticket);
-    GPtrArray *all = arena_list_copy(arena, order.options.variables);
-    list_add_all(all, variables);
-    order.options.variables = all;
-    order.options.project = project;
-    return dispatcher_prepare(dispatcher, arena, &order, entry, error);
-}
-
-bool dispatcher_prepare_restart(Dispatcher *dispatcher, Arena *arena, Project *project, const SessionRecord *session,
-                                const GPtrArray *variables, QueueEntry *entry, GError **error)
-{
-    const char *unused = repository_unused_ticket(dispatcher->agent->repository, arena, session->id);
-    if (unused)
-        return prepare_again(dispatcher, arena, project, unused, variables, entry, error);
-    GPtrArray *open = arena_list(arena), *secret = arena_list(arena);
-    EACH(const char, assignment, variables) {
-        /* Only its scenario knows which of a scenario's are secret. */
-        const Variable *variable =
-            session->version ? NULL : variable_find(project, assignment_name(arena, assignment), NOWHERE, error);
-        if (!variable && !session->version)
-            return false;
-        list_add(!variable || variable->secret ? secret : open, assignment);
-    }
-    seal(dispatcher, arena, json_object(), open, secret, entry);
-    return true;
 }
 
 static void forget_progress(Dispatcher *dispatcher, const SessionEvent *event)
@@ -187,17 +91,6 @@ json_t *dispatcher_progress(Dispatcher *dispatcher, int64_t session)
     return list;
 }
 
-static const GPtrArray *with_secrets(Dispatcher *dispatcher, Arena *arena, const json_t *ticket, const GPtrArray *open)
-{
-    const char *vault = member_text(ticket, "vault");
-    if (!vault)
-        return open;
-    GPtrArray *all = arena_list_copy(arena, open);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
-    list_add_all(all, texts_from_json(arena, json_object_get(dispatcher->secrets, vault)));
-    return all;
-}
-
 static void run_job(Job *job, Summary *summary, GError **error)
 {
     Dispatcher *dispatcher = job->dispatcher;
@@ -205,9 +98,8 @@ static void run_job(Job *job, Summary *summary, GError **error)
     g_autoptr(Edition) edition = editions_current(agent->editions, error);
     if (!edition)
         return;
-    Order order = order_of(job->arena, job->ticket);
+    Order order = ticket_order(job->arena, job->waiting.ticket);
     SessionOptions *options = &order.options;
-    options->variables = with_secrets(dispatcher, job->arena, job->ticket, options->variables);
     options->project = edition->project;
     options->pool = edition->pool;
     options->repository = agent->repository;
@@ -248,7 +140,7 @@ static void work(void *data, void *unused G_GNUC_UNUSED)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = lock(dispatcher);
     if (was_ours) {
         add_to_totals(&dispatcher->totals, &summary);
-        json_object_del(dispatcher->secrets, member_text(job->ticket, "vault"));
+        ticket_spend(job->waiting.ticket);
     }
     g_hash_table_remove(dispatcher->taken, &job->waiting.session);
     arena_free(job->arena);
@@ -278,8 +170,7 @@ static void take_waiting(Dispatcher *dispatcher, QueuePart part)
             continue;
         Arena *own = arena_new();
         Job *job = ARENA_NEW(own, Job);
-        *job =
-            (Job){dispatcher, own, {waiting->session, waiting->runs, NULL}, .ticket = ticket_in(own, waiting->ticket)};
+        *job = (Job){dispatcher, own, {waiting->session, waiting->runs, arena_strdup(own, waiting->ticket)}, 0};
         g_hash_table_add(dispatcher->taken, &job->waiting.session);
         g_thread_pool_push(dispatcher->workers, job, NULL);
     }
@@ -308,7 +199,6 @@ Dispatcher *dispatcher_new(Agent *agent)
     *dispatcher = (Dispatcher){.agent = agent,
                                .cancel = g_cancellable_new(),
                                .taken = g_hash_table_new(g_int64_hash, g_int64_equal),
-                               .secrets = json_object(),
                                .progress = g_array_new(FALSE, FALSE, sizeof(Progress))};
     g_mutex_init(&dispatcher->lock);
     g_cond_init(&dispatcher->woken);
@@ -379,7 +269,6 @@ void dispatcher_free(Dispatcher *dispatcher)
         return;
     g_object_unref(dispatcher->cancel);
     g_hash_table_unref(dispatcher->taken);
-    json_decref(dispatcher->secrets);
     g_array_unref(dispatcher->progress);
     g_cond_clear(&dispatcher->changed);
     g_cond_clear(&dispatcher->woken);

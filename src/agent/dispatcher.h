@@ -1,11 +1,8 @@
-/* Puts sessions in the repository's queue, and runs those that it takes from there, a limited number at once.
- * Thread-safe. */
+/* Runs the sessions that it takes from the repository's queue, a limited number at once. Thread-safe. */
 #pragma once
 
 #include "agent/state.h"
-#include "repo/queue.h"
-#include "repo/sessions.h"
-#include "run/session.h"
+#include "repo/repository.h"
 
 Dispatcher *dispatcher_new(Agent *agent);
 void dispatcher_start(Dispatcher *dispatcher);
@@ -13,18 +10,6 @@ void dispatcher_start(Dispatcher *dispatcher);
 void dispatcher_drain(Dispatcher *dispatcher);
 void dispatcher_free(Dispatcher *dispatcher);
 
-/* What to run. Of the options, it reads those that a user can choose. */
-typedef struct {
-    SessionOptions options;
-    const GPtrArray *names; /* NULL for every mapping */
-} Order;
-
-/* Checks the order against its project, and fills in the entry's name, context, version and ticket. The values of
- * secret variables stay in this process, so they pin the entry. */
-bool dispatcher_prepare(Dispatcher *dispatcher, Arena *arena, const Order *order, QueueEntry *entry, GError **error);
-/* The same for a restart of `session`, with other values for some variables. */
-bool dispatcher_prepare_restart(Dispatcher *dispatcher, Arena *arena, Project *project, const SessionRecord *session,
-                                const GPtrArray *variables, QueueEntry *entry, GError **error);
 /* Says that something has been queued. */
 void dispatcher_wake(Dispatcher *dispatcher);
 

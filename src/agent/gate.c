@@ -2,6 +2,7 @@
 
 #include "agent/credentials.h"
 #include "agent/http/server.h"
+#include "agent/throttle.h"
 #include "base/secrets.h"
 
 enum {
@@ -10,9 +11,6 @@ enum {
     TRUST_SECONDS = 1, /* how long a caller is let in without a look at the repository */
     MOST_REMEMBERED = 10000,
     LEAST_TOKEN = 16,
-    FAILURE_SECONDS = 60,
-    MOST_FAILURES_FOR_A_NAME = 5,
-    MOST_FAILURES_OF_A_CLIENT = 20,
 };
 
 typedef struct {
@@ -20,19 +18,13 @@ typedef struct {
     int64_t checked;
 } Caller;
 
-typedef struct {
-    int count;
-    int64_t since;
-} Failures;
-
 struct Gate {
     const char *token;  /* the digest of WEIR_TOKEN, or NULL */
     const char *salt;   /* so that the digests of passwords in `callers` are of no use elsewhere */
     const char *cookie; /* its name has the port, since browsers send cookies to every port of a host */
     GMutex lock;
-    GHashTable *callers;  /* from the digest of what they showed */
-    GHashTable *failures; /* from a client, and from a client with a user's name */
-    char *code;           /* the digest of the link's, until it is used */
+    GHashTable *callers; /* from the digest of what they showed */
+    char *code;          /* the digest of the link's, until it is used */
     int64_t code_expires;
 };
 
@@ -77,8 +69,7 @@ Gate *gate_new(Agent *agent, GError **error)
     *gate = (Gate){.token = token ? credential_digest(agent->arena, token) : NULL,
                    .salt = credential_new(agent->arena),
                    .cookie = arena_printf(agent->arena, "weir_login_%d", agent->options.proxy ? 0 : agent->port),
-                   .callers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, caller_free),
-                   .failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                   .callers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, caller_free)};
     g_mutex_init(&gate->lock);
     return gate;
 }
@@ -88,7 +79,6 @@ void gate_free(Gate *gate)
     if (!gate)
         return;
     g_hash_table_unref(gate->callers);
-    g_hash_table_unref(gate->failures);
     g_free(gate->code);
     g_mutex_clear(&gate->lock);
 }
@@ -156,55 +146,16 @@ static bool know_by_secret(Request *request, AccountKind kind, const char *secre
     return found && remember(request, digest, found->pdata[0]);
 }
 
-static gboolean has_lapsed(void *key G_GNUC_UNUSED, void *failures, void *data G_GNUC_UNUSED)
-{
-    return g_get_monotonic_time() - ((Failures *)failures)->since > FAILURE_SECONDS * G_TIME_SPAN_SECOND;
-}
-
-/* Adds to a count of this minute, and gives it. */
-static int count_failures(Gate *gate, const char *key, int more)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gate->lock);
-    if (more)
-        g_hash_table_foreach_remove(gate->failures, has_lapsed, NULL);
-    Failures *failures = g_hash_table_lookup(gate->failures, key);
-    if (!more)
-        return failures && !has_lapsed(NULL, failures, NULL) ? failures->count : 0;
-    if (!failures) {
-        failures = g_memdup2(&(Failures){0, g_get_monotonic_time()}, sizeof *failures);
-        g_hash_table_insert(gate->failures, g_strdup(key), failures);
-    }
-    return failures->count += more;
-}
-
-static const char *client_and_name(const Request *request, const char *name)
-{
-    g_autofree char *folded = g_utf8_strdown(name, -1);
-    return arena_printf(request->arena, "%s %.200s", request_client(request), folded);
-}
-
-static bool may_try(Request *request, const char *name, GError **error)
-{
-    Gate *gate = request->agent->gate;
-    if (count_failures(gate, request_client(request), 0) < MOST_FAILURES_OF_A_CLIENT &&
-        count_failures(gate, client_and_name(request, name), 0) < MOST_FAILURES_FOR_A_NAME)
-        return true;
-    answer_header(request, "Retry-After", arena_printf(request->arena, "%d", FAILURE_SECONDS));
-    return refuse(request, error, 429, "too many logins have failed: wait a minute");
-}
-
 /* Attempts take turns, so that many at once cannot all pass the count. */
 static bool try_password(Request *request, const char *name, const char *hash, const char *password, GError **error)
 {
     static GMutex turn;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
-    Gate *gate = request->agent->gate;
-    if (!may_try(request, name, error))
+    if (!throttle_allows(request, name, error))
         return false;
     if (password_matches(hash, password))
         return true;
-    count_failures(gate, request_client(request), 1);
-    count_failures(gate, client_and_name(request, name), 1);
+    throttle_count_failure(request, name);
     request->agent->failed_logins++;
     return refuse_stranger(request, "the name or the password is wrong", error);
 }
@@ -214,7 +165,7 @@ static bool know_by_password(Request *request, const char *name, const char *pas
 {
     Arena *arena = request->arena;
     /* Also for a password that is remembered, or guessing could go on while wrong ones are turned away. */
-    if (!may_try(request, name, error))
+    if (!throttle_allows(request, name, error))
         return false;
     const char *shown = arena_printf(arena, "%s%zu:%s%s", request->agent->gate->salt, strlen(name), name, password);
     const char *digest = credential_digest(arena, shown), *matched = NULL;

@@ -1,3 +1,4 @@
+/* OpenAPI documents: that of the agent, and what those of the data services share with it. */
 #pragma once
 
 #include "agent/route.h"

@@ -1,6 +1,7 @@
 #include "agent/scheduler.h"
 
 #include "agent/dispatcher.h"
+#include "agent/tickets.h"
 #include "km/moment.h"
 
 #include <inttypes.h>
@@ -82,7 +83,7 @@ static bool fire(Agent *agent, Project *project, const ProjectSchedule *schedule
     if (schedule->skips_missed && is_missed(agent, schedule, firing))
         firing->skipped = arena_printf(arena, "no agent was running when it was due, at %s UTC",
                                        moment_text(arena, schedule_next(schedule, firing->from)));
-    if (!dispatcher_prepare(agent->dispatcher, arena, &order, &firing->entry, error) ||
+    if (!ticket_prepare(agent, arena, &order, &firing->entry, error) ||
         !repository_schedule_fire(agent->repository, firing, error))
         return false;
     if (firing->session)

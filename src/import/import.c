@@ -25,11 +25,6 @@ static void name_runnables(Importer *importer)
                 runnable_name(importer, object, field(object, kinds[i][1]));
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void report_other_classes(Importer *importer)
 {
     GPtrArray *classes = arena_list(importer->arena);
@@ -39,7 +34,7 @@ static void report_other_classes(Importer *importer)
             if (!matches(importer, *name, KNOWN_CLASSES) && names_find(classes, *name) < 0)
                 list_add(classes, *name);
     }
-    g_ptr_array_sort(classes, by_text);
+    list_sort_strings(classes);
     EACH(const char, class, classes) {
         begin_item(importer, "class", arena_printf(importer->arena, "Snp%s", class), NULL);
         note(importer, "a project has no place for objects of this class, so %u of them are left out",

@@ -1,6 +1,7 @@
 #include "run/explanation.h"
 
 #include "base/secrets.h"
+#include "run/tool_host.h"
 
 static json_t *code_json(Arena *arena, const char *code)
 {
@@ -45,14 +46,11 @@ void explanation_add_task(Explanation *explanation, const Task *task, const Rend
     g_autoptr(Arena) arena = arena_new();
     if (rendering)
         add_module(arena, json_object_get(explanation->data, "modules"), rendering, subject);
-    GPtrArray *command = task->tool ? LIST_OF(arena, task->tool) : NULL;
-    EACH(const char, parameter, command ? task->parameters : NULL)
-        list_add(command, parameter);
     json_array_append_new(json_object_get(explanation->data, "tasks"),
                           json_pack("{s:o, s:s?, s:s?, s:s?, s:o, s:s?, s:o}", "name", text_to_json(task->name),
                                     "module", rendering ? rendering->module->name : NULL, "subject", subject, "server",
                                     task->schema && !task->tool ? task->schema->server->name : NULL, "code",
-                                    code_json(arena, command ? arena_join(arena, command, "\n  -") : task->sql),
+                                    code_json(arena, task->tool ? tool_command_text(arena, task) : task->sql),
                                     "source_server", task->source_sql ? task->source_schema->server->name : NULL,
                                     "source_code", code_json(arena, task->source_sql)));
 }

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "drivers/result.h"
 #include "run/datastores.h"
+#include "run/statements.h"
 #include "sql/script.h"
 
 typedef struct {
@@ -73,8 +74,7 @@ static bool run_statements(const Script *script, GError **error)
     bool is_in_schema = false;
     EACH(const char, statement, statements) {
         is_in_schema = is_in_schema || use_schema(script);
-        if (!is_in_schema &&
-            !g_regex_match_simple("\\bcreate\\s+(schema|database)\\b", statement, G_REGEX_CASELESS, 0)) {
+        if (!is_in_schema && !statement_creates_schema(statement)) {
             fail(error, "the server %s has no schema %s", script->schema->server->name, script->schema->name);
             return error_hint(error, "make it with CREATE SCHEMA, or correct weir.yaml");
         }

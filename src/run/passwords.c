@@ -50,6 +50,16 @@ void passwords_in_options(const Module *procedure, const Node *given, Problems *
     }
 }
 
+void passwords_in_components(const Document *mapping, Problems *problems)
+{
+    EACH(const Node, component, node_members(mapping->root, "components", problems)) {
+        const Node *options = node_get(component, "options");
+        EACH(const Node, option, options ? options->items : NULL)
+            if (option->key && option->text && flag_parse(option->text) < 0)
+                check_option(option->key, option->text, option->place, problems);
+    }
+}
+
 static bool names_a_variable(const Project *project, const char *text)
 {
     for (const char *mark = strpbrk(text, ":#"); mark; mark = strpbrk(mark + 1, ":#")) {
@@ -90,4 +100,12 @@ void passwords_in_tool(const Project *project, const Node *command, const Node *
     EACH(const Node, given, parameters ? parameters->items : NULL)
         if (given->text && gives_password(project, given->key + (*given->key == '-'), given->text))
             refuse_command(given->place, problems);
+}
+
+void passwords_in_module(const Project *project, const Module *module, Problems *problems)
+{
+    passwords_in_options(module, NULL, problems);
+    EACH(const ModuleTask, task, module->tasks)
+        if (task->tool)
+            passwords_in_tool(project, task->tool, task->parameters, NULL, problems);
 }

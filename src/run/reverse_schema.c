@@ -273,13 +273,8 @@ GPtrArray *reverse_schema(Step *step, const char *logical, const char *pattern, 
         step, arena, compiler->catalog, .workbook = workbook, .tables = arena_list(arena), .by_name = name_map(arena)};
     survey.schema = project_schema(compiler->project, compiler->context, logical, NOWHERE, error);
     survey.model = project_model(compiler->project, logical);
-    g_autoptr(GError) cause = NULL;
-    if (!survey.schema)
+    if (!survey.schema || !survey_schema(&survey, pattern, error))
         return NULL;
-    if (!survey_schema(&survey, pattern, &cause)) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return NULL;
-    }
     GPtrArray *found = arena_list(arena);
     EACH(const Table, table, survey.tables)
         list_add(found, for_model(&survey, table));

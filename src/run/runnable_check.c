@@ -32,19 +32,15 @@ static void check_schema(const Survey *survey, const char *logical, Place place)
         EACH(const char, name, project_logical_schemas(survey->project, context))
             if (names_find(known, name) < 0)
                 list_add(known, name);
-    if (names_find(known, logical) >= 0)
-        return;
-    GError *error = NULL;
-    fail_at(&error, place, "no context has the logical schema %s", logical);
-    error_suggest(&error, logical, known);
-    problems_take(survey->problems, &error);
+    if (names_find(known, logical) < 0)
+        problem_unknown(survey->problems, place, logical, known, "no context has the logical schema %s", logical);
 }
 
 /* NULL where only a run can tell. */
 static const char *known_value(const ToolCall *call, const char *name, const char *absent)
 {
-    const char *value = tool_text(call, name, "");
-    return strchr(value, '#') ? NULL : *value ? value : absent;
+    const char *value = tool_given(call, name);
+    return !value ? absent : strchr(value, '#') ? NULL : value;
 }
 
 /* Any parameter that OdiStartScen does not know is a variable, so a misspelt one shows only here. */
@@ -57,12 +53,9 @@ static void check_child_variables(const Survey *survey, const ToolCall *call, co
         list_add(known, variable->name);
     EACH(const char, assignment, call->variables) {
         const char *name = assignment_name(survey->arena, assignment);
-        if (variable_find(child, name, NOWHERE, NULL))
-            continue;
-        GError *error = NULL;
-        fail_at(&error, call->place, "-%s is no parameter of %s, and no variable", name, call->tool->name);
-        error_suggest(&error, name, known);
-        problems_take(survey->problems, &error);
+        if (!variable_find(child, name, NOWHERE, NULL))
+            problem_unknown(survey->problems, call->place, name, known, "-%s is no parameter of %s, and no variable",
+                            name, call->tool->name);
     }
 }
 
@@ -169,6 +162,20 @@ static void find_reusable(Survey *survey, const Node *node)
         find_reusable(survey, item);
 }
 
+static void gather_from_mapping(Survey *survey, const Document *mapping)
+{
+    find_reusable(survey, mapping->root);
+    passwords_in_components(mapping, survey->problems);
+    EACH(const char, key, LIST_OF(survey->arena, "before", "after")) {
+        EACH(const Node, task, node_as_list(survey->arena, node_get(mapping->root, key))) {
+            const Node *tool = node_get(task, "tool"), *parameters = node_get(task, "parameters");
+            if (tool && node_expect(tool, NODE_SCALAR, survey->problems) &&
+                (!parameters || node_expect(parameters, NODE_MAP, survey->problems)))
+                check_tool(survey, tool, parameters);
+        }
+    }
+}
+
 static void check_document(Survey *survey, const Document *document)
 {
     if (list_has(survey->seen, document) || survey->depth > MOST_CALL_DEPTH)
@@ -193,7 +200,7 @@ static void check_document(Survey *survey, const Document *document)
         error->code != ERROR_INVALID)
         g_clear_error(&error);
     if (document->kind == DOCUMENT_MAPPING && survey->scenario_files)
-        find_reusable(survey, document->root);
+        gather_from_mapping(survey, document);
     problems_take(survey->problems, &error);
     survey->depth--;
 }

@@ -1,6 +1,7 @@
 #include "run/scenario.h"
 
 #include "base/names.h"
+#include "run/passwords.h"
 #include "run/runnable.h"
 
 #include <string.h>
@@ -140,9 +141,12 @@ static GPtrArray *files_to_freeze(Arena *arena, Project *project, const Document
         }
     }
     g_autoptr(Problems) problems = problems_new();
-    EACH(const Module, module, has_mapping ? modules_all(project, problems) : NULL)
-        if (!module->built_in)
-            list_add(files, module->file);
+    EACH(const Module, module, has_mapping ? modules_all(project, problems) : NULL) {
+        if (module->built_in)
+            continue;
+        list_add(files, module->file);
+        passwords_in_module(project, module, problems);
+    }
     return problems_check(problems, error) ? files : NULL;
 }
 

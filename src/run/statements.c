@@ -43,7 +43,7 @@ static StatementKind if_plain(const char *rest, StatementKind kind)
     return *rest ? STATEMENT_TEMPORARY : kind;
 }
 
-StatementKind statement_kind(const char *sql)
+static StatementKind statement_kind(const char *sql)
 {
     const char *at = skip_filler(sql);
     if (accept(&at, " insert update delete merge replace with "))
@@ -71,6 +71,11 @@ unsigned statement_kinds(const GPtrArray *statements)
     EACH(const char, statement, statements)
         kinds |= statement_kind(statement);
     return kinds;
+}
+
+bool statement_creates_schema(const char *sql)
+{
+    return g_regex_match_simple("\\bcreate\\s+(schema|database)\\b", sql, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 bool statement_run(Connection *connection, const char *sql, int64_t *rows, GError **error)

@@ -15,9 +15,10 @@ typedef enum {
     STATEMENT_ROLLBACK = 128,
 } StatementKind;
 
-StatementKind statement_kind(const char *sql);
 /* The set of the kinds in a list of statements. */
 unsigned statement_kinds(const GPtrArray *statements);
+/* Whether it may be the one that makes the schema in which it is to run. */
+bool statement_creates_schema(const char *sql);
 
 /* Adds the rows that it changed to *rows. A plain BEGIN, COMMIT or ROLLBACK goes through connection.h. */
 bool statement_run(Connection *connection, const char *sql, int64_t *rows, GError **error);

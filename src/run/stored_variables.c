@@ -5,16 +5,8 @@
 
 #include <string.h>
 
-static const Variable *find(const GPtrArray *variables, const char *name)
-{
-    const char *dot = strchr(name, '.');
-    EACH(const Variable, variable, variables)
-        if (name_equal(variable->name, dot ? dot + 1 : name))
-            return variable;
-    return NULL;
-}
-
-const GPtrArray *variables_declared(Arena *arena, Project *project, GError **error)
+/* Where only scenarios are deployed, they declare the variables. */
+static const GPtrArray *variables_declared(Arena *arena, Project *project, GError **error)
 {
     if (project_variables(project)->len)
         return project_variables(project);
@@ -26,7 +18,7 @@ const GPtrArray *variables_declared(Arena *arena, Project *project, GError **err
             return NULL;
         arena_own(arena, frozen, (GDestroyNotify)project_free);
         EACH(const Variable, variable, project_variables(frozen))
-            if (!find(variables, variable->name))
+            if (!variable_among(variables, variable->name, NOWHERE, NULL))
                 list_add(variables, variable);
     }
     return variables;
@@ -35,8 +27,7 @@ const GPtrArray *variables_declared(Arena *arena, Project *project, GError **err
 const Variable *variable_declared(Arena *arena, Project *project, const char *name, GError **error)
 {
     const GPtrArray *declared = variables_declared(arena, project, error);
-    const Variable *variable = find(declared, name);
-    return variable || !declared ? variable : variable_find(project, name, NOWHERE, error);
+    return declared ? variable_among(declared, name, NOWHERE, error) : NULL;
 }
 
 static ShownValue shown_stored(const Variable *variable, const StoredValue *value)

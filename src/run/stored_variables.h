@@ -3,9 +3,7 @@
 
 #include "run/variables.h"
 
-/* The project's Variable list. Where only scenarios are deployed, they declare the variables. */
-const GPtrArray *variables_declared(Arena *arena, Project *project, GError **error);
-/* One of those. */
+/* One of the project's; where only scenarios are deployed, one of theirs. */
 const Variable *variable_declared(Arena *arena, Project *project, const char *name, GError **error);
 
 typedef struct {

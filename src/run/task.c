@@ -110,8 +110,7 @@ static bool run_on_connection(Running *running, GError **error)
 /* The schema may be one that the task is about to create. */
 static bool enter_task_schema(Running *running, SchemaUse *use, GError **error)
 {
-    bool creates = g_regex_match_simple("\\bcreate\\s+(schema|database)\\b", running->task->sql,
-                                        G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    bool creates = statement_creates_schema(running->task->sql);
     return schema_enter(use, running->step, running->task->schema, creates ? NULL : error) || creates;
 }
 

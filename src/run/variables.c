@@ -32,10 +32,10 @@ static const char *without_project(const char *name)
     return dot ? dot + 1 : name;
 }
 
-const Variable *variable_find(const Project *project, const char *name, Place place, GError **error)
+const Variable *variable_among(const GPtrArray *variables, const char *name, Place place, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    EACH(const Variable, variable, project_variables(project)) {
+    EACH(const Variable, variable, variables) {
         if (name_equal(variable->name, without_project(name)))
             return variable;
         list_add(known, variable->name);
@@ -43,6 +43,11 @@ const Variable *variable_find(const Project *project, const char *name, Place pl
     fail_at(error, place, "variables.yaml declares no variable %s", name);
     error_suggest(error, without_project(name), known);
     return NULL;
+}
+
+const Variable *variable_find(const Project *project, const char *name, Place place, GError **error)
+{
+    return variable_among(project_variables(project), name, place, error);
 }
 
 const char *assignment_name(Arena *arena, const char *assignment)

@@ -37,6 +37,7 @@ GPtrArray *variables_assigned(Variables *variables, Arena *arena, int64_t sessio
 Environment variables_environment(const Variables *variables);
 
 const Variable *variable_find(const Project *project, const char *name, Place place, GError **error);
+const Variable *variable_among(const GPtrArray *variables, const char *name, Place place, GError **error);
 /* The two parts of "name=value". */
 const char *assignment_name(Arena *arena, const char *assignment);
 const char *assignment_value(const char *assignment, GError **error);

@@ -57,6 +57,16 @@ Project *request_latest(Request *request, const char **context, GError **error)
     return *context ? project : NULL;
 }
 
+bool request_options(Request *request, SessionOptions *options, GError **error)
+{
+    g_autoptr(Problems) problems = problems_new();
+    *options = (SessionOptions){.project = request_draft(request, problems),
+                                .cancel = request->cancel,
+                                .repository = request_repository(request),
+                                .agent = request->agent->name};
+    return problems_check(problems, error) && (options->context = request_context(request, options->project, error));
+}
+
 DryRun *request_dry_run(Request *request, bool stand_ins, GError **error)
 {
     const char *context = NULL;

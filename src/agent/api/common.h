@@ -6,6 +6,7 @@
 #include "repo/sessions.h"
 #include "repo/steps.h"
 #include "run/dry_run.h"
+#include "run/session.h"
 
 /* The shape of a query that takes nothing else. */
 #define IN_CONTEXT "{context?: string}"
@@ -19,6 +20,8 @@ int64_t request_limit(const Request *request, int64_t usual, int64_t most, GErro
 /* The last good project, once any edit has been read, and its context. */
 Project *request_latest(Request *request, const char **context, GError **error);
 DryRun *request_dry_run(Request *request, bool stand_ins, GError **error);
+/* For a session of the request's own, on request_draft(): what the user has just saved must count, or be refused. */
+bool request_options(Request *request, SessionOptions *options, GError **error);
 
 /* A SourceReader that puts the members of the shape Rows in `object`. */
 bool rows_read(void *object, Source *source, GError **error);

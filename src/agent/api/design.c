@@ -65,13 +65,9 @@ static bool validate(Request *request, GError **error)
     return answer_json(request, json_pack("{s:b, s:o}", "valid", !problems->len, "problems", problems_json(problems)));
 }
 
-/* Sets the project, the context and the variables. */
 static bool read_draft(Request *request, SessionOptions *options, GError **error)
 {
-    g_autoptr(Problems) problems = problems_new();
-    options->project = request_draft(request, problems);
-    return problems_check(problems, error) && (options->context = request_context(request, options->project, error)) &&
-           (options->variables = request_variables(request, error));
+    return request_options(request, options, error) && (options->variables = request_variables(request, error));
 }
 
 static bool plan(Request *request, GError **error)
@@ -99,8 +95,7 @@ static bool preview(Request *request, GError **error)
 {
     g_autoptr(json_t) rows = json_object();
     FirstRows first = {request_limit(request, USUAL_ROWS, MOST_ROWS, error), rows_read, rows, 0};
-    SessionOptions options = {
-        .cancel = request->cancel, .repository = request_repository(request), .agent = request->agent->name};
+    SessionOptions options;
     if (!first.rows || !read_draft(request, &options, error) ||
         !preview_run(&options, request_text(request, "name"), request_text(request, "component"), &first, error))
         return false;

@@ -2,6 +2,7 @@
 
 #include "agent/dispatcher.h"
 #include "agent/edition.h"
+#include "repo/queue.h"
 
 static void declare(GString *out, const char *name, const char *help)
 {

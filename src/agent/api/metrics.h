@@ -1,3 +1,4 @@
+/* What the agent counts, for monitoring. */
 #pragma once
 
 #include "agent/route.h"

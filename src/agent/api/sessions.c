@@ -2,6 +2,7 @@
 #include "agent/api/common.h"
 #include "agent/dispatcher.h"
 #include "agent/edition.h"
+#include "agent/tickets.h"
 #include "base/names.h"
 
 #include <inttypes.h>
@@ -85,7 +86,7 @@ static bool start(Request *request, GError **error)
         .caller = request->user, .key = request_text(request, "key"), .pinned = request_flag(request, "here")};
     if (!check_taking_work(request, error) || !read_names(request, &order, error) ||
         !read_options(request, &order.options, error) ||
-        !dispatcher_prepare(request->agent->dispatcher, request->arena, &order, &entry, error))
+        !ticket_prepare(request->agent, request->arena, &order, &entry, error))
         return false;
     g_autoptr(GError) cause = NULL;
     int64_t session = repository_enqueue(request_repository(request), &entry, &cause);
@@ -110,8 +111,7 @@ static bool restart(Request *request, GError **error)
     Project *project = variables ? request_latest(request, &(const char *){NULL}, error) : NULL;
     QueueEntry entry = {.caller = request->user, .pinned = request_flag(request, "here")};
     return project &&
-           dispatcher_prepare_restart(request->agent->dispatcher, request->arena, project, session, variables, &entry,
-                                      error) &&
+           ticket_prepare_restart(request->agent, request->arena, project, session, variables, &entry, error) &&
            repository_requeue(request_repository(request), session->id, &entry, error) &&
            answer_queued(request, session->id);
 }

@@ -2,14 +2,14 @@
  * buffer at a time to the connection's thread. */
 #include "agent/gate.h"
 #include "agent/http/exchange.h"
+#include "base/follower.h"
 #include "tools/tool.h"
 
 enum { QUIET_SECONDS = 5 };
 
 struct Stream {
     GThread *thread;
-    GCancellable *cancel;
-    gulong following;
+    Follower cancel;
     int64_t last_sent, last_admitted;
 
     GMutex lock;
@@ -71,18 +71,13 @@ static ssize_t pull(void *data, uint64_t position G_GNUC_UNUSED, char *buffer, s
     return (ssize_t)length;
 }
 
-static void pass_on(GCancellable *closing G_GNUC_UNUSED, void *own)
-{
-    g_cancellable_cancel(own);
-}
-
 struct MHD_Response *stream_run(Exchange *exchange)
 {
     Request *request = &exchange->request;
     Stream *stream = exchange->stream = ARENA_NEW(request->arena, Stream);
     stream->leaving = arena_string(request->arena);
-    request->cancel = stream->cancel = g_cancellable_new();
-    stream->following = g_cancellable_connect(request->agent->closing, G_CALLBACK(pass_on), stream->cancel, NULL);
+    follower_begin(&stream->cancel, request->agent->closing);
+    request->cancel = stream->cancel.own;
     g_mutex_init(&stream->lock);
     g_cond_init(&stream->changed);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stream->lock);
@@ -105,10 +100,9 @@ void stream_end(Exchange *exchange)
     g_cond_broadcast(&stream->changed);
     g_mutex_unlock(&stream->lock);
     if (!returned)
-        g_cancellable_cancel(stream->cancel);
+        g_cancellable_cancel(stream->cancel.own);
     g_thread_join(stream->thread);
-    g_cancellable_disconnect(exchange->request.agent->closing, stream->following);
-    g_object_unref(stream->cancel);
+    follower_end(&stream->cancel);
     g_cond_clear(&stream->changed);
     g_mutex_clear(&stream->lock);
 }

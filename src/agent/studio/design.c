@@ -1,10 +1,10 @@
 /* What an editor asks of the compiler. None of it writes to a server or to the project. */
 #include "agent/studio/design.h"
 
+#include "agent/api/common.h"
 #include "base/names.h"
 #include "project/overlay.h"
 #include "run/datastores.h"
-#include "run/dry_run.h"
 
 static Project *draft_project(Request *request, Problems *problems, GError **error)
 {
@@ -97,24 +97,23 @@ static bool describe_datastore(Request *request, GError **error)
     return answer_json(request, json_pack("{s:b, s:o}", "exists", target->exists, "columns", columns));
 }
 
-#define IN_CONTEXT .query = "{context?: string}"
 #define OF_MAPPING "name: string, context?: string, files?: object"
 
 const RouteTable editor_routes = {
     "editor",
     (const Route[]){
         {"GET", "/api/v1/design/contexts", ROLE_VIEWER, "The contexts and schemas, even of a project with mistakes",
-         IN_CONTEXT,
+         .query = IN_CONTEXT,
          .answer = "{context: string, contexts: [string], schemas: [{name: string, server: string, has_sql: boolean}]}",
          .handle = list_contexts},
         {"GET", "/api/v1/design/vocabulary", ROLE_VIEWER, "The kinds of component, the functions and the modules",
-         IN_CONTEXT,
+         .query = IN_CONTEXT,
          .answer = "{kinds: [DesignKind], functions: [DesignFunction], variables: [string], sequences: [string], "
                    "modules: [DesignModule]}",
          .handle = describe_vocabulary},
         {"GET", "/api/v1/design/datastores/{schema}", ROLE_VIEWER, "A schema's datastores, stored or modelled",
-         IN_CONTEXT, .answer = "{datastores: [string], problems: [Problem]}", .handle = list_datastores},
-        {"GET", "/api/v1/design/datastores/{schema}/{name}", ROLE_VIEWER, "A datastore's columns", IN_CONTEXT,
+         .query = IN_CONTEXT, .answer = "{datastores: [string], problems: [Problem]}", .handle = list_datastores},
+        {"GET", "/api/v1/design/datastores/{schema}/{name}", ROLE_VIEWER, "A datastore's columns", .query = IN_CONTEXT,
          .answer = "{exists: boolean, columns: [DesignColumn]}", .handle = describe_datastore},
         {"POST", "/api/v1/design/survey", ROLE_VIEWER, "The attributes and mistakes of a mapping, complete or not",
          .body = "{" OF_MAPPING "}",

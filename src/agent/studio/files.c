@@ -3,6 +3,7 @@
 #include "project/files.h"
 
 #include "agent/edition.h"
+#include "base/digest.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -19,7 +20,7 @@ typedef struct {
 
 static const char *version_of(Arena *arena, const char *text)
 {
-    return arena_own(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1), g_free);
+    return digest_in(arena, text, DIGEST_ALL);
 }
 
 static bool check_size(Request *request, const char *name, size_t size, GError **error)

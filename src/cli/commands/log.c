@@ -8,6 +8,25 @@
 
 static gboolean steps_only;
 
+static const char *const columns[] = {"step integer",
+                                      "name",
+                                      "task",
+                                      "status",
+                                      "began",
+                                      "seconds double",
+                                      "rows bigint",
+                                      "inserted bigint",
+                                      "updated bigint",
+                                      "deleted bigint",
+                                      "rejected bigint",
+                                      "unchanged bigint",
+                                      "message",
+                                      "server",
+                                      "code",
+                                      "source_server",
+                                      "source_code",
+                                      NULL};
+
 static const char *seconds(Arena *arena, Status status, int64_t began, int64_t ended)
 {
     ended = status == STATUS_RUNNING ? g_get_real_time() : ended;
@@ -109,24 +128,6 @@ static void write_session(Arena *arena, const SessionRecord *session)
 
 static bool run(Call *call, GError **error)
 {
-    static const char *const columns[] = {"step integer",
-                                          "name",
-                                          "task",
-                                          "status",
-                                          "began",
-                                          "seconds double",
-                                          "rows bigint",
-                                          "inserted bigint",
-                                          "updated bigint",
-                                          "deleted bigint",
-                                          "rejected bigint",
-                                          "unchanged bigint",
-                                          "message",
-                                          "server",
-                                          "code",
-                                          "source_server",
-                                          "source_code",
-                                          NULL};
     int64_t id = 0;
     g_autoptr(Repository) repository = call_session_id(call, &id, error) ? log_open(call, false, error) : NULL;
     const SessionRecord *session = repository ? repository_session(repository, call->arena, id, error) : NULL;

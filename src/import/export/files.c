@@ -118,11 +118,6 @@ static bool read_archive(Bytes *outer, int depth, GError **error)
     return false;
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool read_path(Search *search, const char *path, int depth, GError **error);
 
 static bool read_folder(Search *search, const char *path, int depth, GError **error)
@@ -140,7 +135,7 @@ static bool read_folder(Search *search, const char *path, int depth, GError **er
         if (is_folder ? *name != '.' : is_wanted(name) && g_file_test(inner, G_FILE_TEST_IS_REGULAR))
             list_add(paths, inner);
     }
-    g_ptr_array_sort(paths, by_name);
+    list_sort_strings(paths);
     EACH(const char, inner, paths)
         if (!read_path(search, inner, depth + 1, error))
             return false;

@@ -1,5 +1,5 @@
 /* Rewrites one pass of a template as JavaScript. The result names nothing but the functions of kms/java.js and of
- * engine.c, and counts each round of a loop, so a template can reach nothing else and cannot run for ever. */
+ * natives.c, and counts each round of a loop, so a template can reach nothing else and cannot run for ever. */
 #pragma once
 
 #include "base/arena.h"

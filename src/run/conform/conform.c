@@ -109,8 +109,7 @@ static const char *stated_limit(const Dialect *dialect, const char *path, const 
 static Table *as_file(Arena *arena, const Table *table)
 {
     Table *file = table_new(arena, table->name);
-    file->file = (FileOptions){
-        .path = arena_printf(arena, "%s.csv", table->name), .delimiter = ",", .decimal = ".", .header = HEADER_YES};
+    file->file = text_rows_file(arena, table->name);
     EACH(const Column, modelled, table->columns) {
         Column *column = column_new(arena, modelled->name, modelled->type);
         column->declared = true;

@@ -81,15 +81,6 @@ static bool run_named(Step *step, const PackageStep *definition, GError **error)
     return call.document && runnable_run(step, &call, error);
 }
 
-static bool run_reverse(Step *step, const PackageStep *definition, GError **error)
-{
-    const GPtrArray *changes = reverse_schema(step, definition->subject->text,
-                                              definition->detail ? definition->detail->text : NULL, NULL, error);
-    EACH(const char, change, changes)
-        step_note(step, "%s", change);
-    return changes != NULL;
-}
-
 static bool run_fail(Step *step, const PackageStep *definition, GError **error)
 {
     const Node *message = definition->subject;
@@ -110,7 +101,8 @@ static bool do_step(Step *step, void *data, GError **error)
     case STEP_CHECK:
         return check_run(step, definition->subject->text, definition->deletes, error);
     case STEP_REVERSE:
-        return run_reverse(step, definition, error);
+        return reverse_schema(step, definition->subject->text, definition->detail ? definition->detail->text : NULL,
+                              NULL, error) != NULL;
     case STEP_JOURNAL:
         return journal_step_run(step, definition, error);
     case STEP_FAIL:

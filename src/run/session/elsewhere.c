@@ -11,14 +11,6 @@ struct Elsewhere {
     SessionOptions options;
 };
 
-static GPtrArray *texts_copied(Arena *arena, const GPtrArray *texts)
-{
-    GPtrArray *copies = arena_list(arena);
-    EACH(const char, text, texts)
-        list_add(copies, arena_strdup(arena, text));
-    return copies;
-}
-
 Session *stand_in_begin(Runtime *runtime, const SessionRequest *request, const ScenarioStart *start,
                         const AgentAddress *address, const SessionRecord *first, GError **error)
 {

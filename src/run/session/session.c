@@ -42,8 +42,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 /* Of "name=value" or "name"; NULL if none is declared. */
 static const Variable *variable_of(const Session *session, const char *assignment)
 {
-    g_autofree char *name = g_utf8_make_valid(assignment, (gssize)strcspn(assignment, "="));
-    return variable_find(session->project, name, NOWHERE, NULL);
+    return variable_find(session->project, assignment_name(session->arena, assignment), NOWHERE, NULL);
 }
 
 /* Of a secret, only the name is kept. */
@@ -78,6 +77,14 @@ static Session *started(Session *session)
     return session;
 }
 
+GPtrArray *texts_copied(Arena *arena, const GPtrArray *texts)
+{
+    GPtrArray *copies = arena_list(arena);
+    EACH(const char, text, texts)
+        list_add(copies, arena_strdup(arena, text));
+    return copies;
+}
+
 Session *session_begin(Runtime *runtime, const SessionRequest *request, GError **error)
 {
     const char *context = project_context(request->project, request->context, error);
@@ -85,10 +92,7 @@ Session *session_begin(Runtime *runtime, const SessionRequest *request, GError *
         return NULL;
     g_autoptr(Session) session = session_new(runtime, request, context);
     Arena *arena = session->arena;
-    GPtrArray *names = request->names ? arena_list(arena) : NULL;
-    EACH(const char, name, request->names)
-        list_add(names, arena_strdup(arena, name));
-    session->names = names;
+    session->names = request->names ? texts_copied(arena, request->names) : NULL;
     const GPtrArray *stored = repository_values(runtime->repository, arena, context, NULL, error);
     variables_restore(session->variables, stored);
     if (!stored || !variables_give(session->variables, request->variables, error))

@@ -1,4 +1,5 @@
 /* The ways in which a session starts: by a command, by a restart, and as the child of another. */
+#include "base/digest.h"
 #include "base/names.h"
 #include "drivers/live_catalog.h"
 #include "run/remote/remote.h"
@@ -7,6 +8,8 @@
 #include "run/session/state.h"
 
 #include <inttypes.h>
+
+enum { ORIGIN_DIGITS = 16 };
 
 /* Sets the request's project and version. Without a scenario, the project is `current`. */
 static bool choose_project(Runtime *runtime, Arena *arena, Project *current, const char *name, SessionRequest *request,
@@ -173,12 +176,12 @@ static const char *origin_of(Step *step, const ScenarioStart *start)
     /* Only a procedure makes several calls. A package's one call stays the same when its values change. */
     const GPtrArray *values = g_str_equal(state->record.kind, "procedure") ? start->variables : NULL;
     const char *call = arena_printf(step->arena, "%s %s", start->name, arena_join(step->arena, values, " "));
-    char *digest = arena_own(step->arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, call, -1), g_free);
+    char *digest = (char *)digest_in(step->arena, call, ORIGIN_DIGITS);
     state->started = state->started ? state->started : arena_map(step->arena, g_str_hash, g_str_equal);
     int *count = g_hash_table_lookup(state->started, digest);
     if (!count)
         g_hash_table_insert(state->started, digest, count = ARENA_NEW(step->arena, int));
-    return arena_printf(step->arena, "%s/%.16s#%d", state->record.path, digest, ++*count);
+    return arena_printf(step->arena, "%s/%s#%d", state->record.path, digest, ++*count);
 }
 
 /* One that weir.yaml lacks leaves the child here, so that a project from ODI runs before its agents are set up. */

@@ -1,6 +1,7 @@
 /* The inside of sessions and steps. Private to run/session/. */
 #pragma once
 
+#include "base/follower.h"
 #include "base/json_values.h"
 #include "repo/sessions.h"
 #include "repo/steps.h"
@@ -25,12 +26,6 @@ typedef struct {
     GThread *watcher;
     bool ending;
 } Runtime;
-
-/* A cancellable that follows another. */
-typedef struct {
-    GCancellable *own, *followed;
-    gulong handler;
-} Follower;
 
 /* A step's connection to one server. */
 typedef struct {
@@ -105,8 +100,6 @@ bool runtime_open(Runtime *runtime, const SessionOptions *options, bool create, 
 void runtime_close(Runtime *runtime);
 /* With the lock held. */
 void runtime_announce(Runtime *runtime, const SessionEvent *event);
-void follower_begin(Follower *follower, GCancellable *followed);
-void follower_end(Follower *follower);
 
 /* session.c */
 typedef struct {
@@ -124,6 +117,8 @@ typedef struct {
     bool outlives_step; /* so it does not follow the cancel of that step */
 } SessionRequest;
 
+/* For what a session keeps of a request, which it may outlive. */
+GPtrArray *texts_copied(Arena *arena, const GPtrArray *texts);
 Session *session_begin(Runtime *runtime, const SessionRequest *request, GError **error);
 /* Of `request`, it reads what can differ between runs: project, variables, log level and parent. */
 Session *session_resume(Runtime *runtime, const SessionRecord *record, const SessionRequest *request, GError **error);
@@ -149,7 +144,7 @@ void step_announce(Step *step, EventKind kind, const char *message);
 bool step_release_links(Step *step, bool worked);
 bool session_end_held(Session *session, bool commit, GError **error);
 
-/* services.c */
+/* step_access.c */
 void session_end_parts(Session *session, bool committed);
 
 /* proof.c */

@@ -47,10 +47,8 @@ static void remember_previous(Session *session, const StepRecord *record)
     session->previous.failure = arena_strdup(session->arena, session->previous.failure);
 }
 
-static Step *step_begin(Session *session, Step *parent, const StepRequest *request, const char *path, int attempt)
+static StepState *state_new(Arena *arena, Session *session, Step *parent, const StepRequest *request)
 {
-    Runtime *runtime = session->runtime;
-    Arena *arena = arena_new();
     StepState *state = ARENA_NEW(arena, StepState);
     *state = (StepState){.environment = variables_environment(session->variables),
                          .session = session,
@@ -62,16 +60,24 @@ static Step *step_begin(Session *session, Step *parent, const StepRequest *reque
                          .links = arena_list(arena)};
     state->record = (StepRecord){.session = session->record.id,
                                  .parent = parent ? parent->number : 0,
-                                 .path = path,
                                  .name = request->name,
                                  .kind = request->kind,
                                  .run = session->record.runs,
-                                 .attempt = attempt,
                                  .began = g_get_real_time()};
     state->settles = SETTLED_YES;
     state->environment.variable = read_variable;
-    state->environment.now = runtime->options->clock ? runtime->options->clock : state->record.began;
+    state->environment.now = session->runtime->options->clock ? session->runtime->options->clock : state->record.began;
     follower_begin(&state->cancel, parent ? parent->cancel : session->cancel.own);
+    return state;
+}
+
+static Step *step_begin(Session *session, Step *parent, const StepRequest *request, const char *path, int attempt)
+{
+    Runtime *runtime = session->runtime;
+    Arena *arena = arena_new();
+    StepState *state = state_new(arena, session, parent, request);
+    state->record.path = path;
+    state->record.attempt = attempt;
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runtime->lock);
     state->record.number = ++session->step_count;

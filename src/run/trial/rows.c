@@ -53,10 +53,16 @@ TextRows *text_rows_from_source(Arena *arena, Source *source, GError **error)
     return source_drain(source, NULL, collect, &collector, error) ? collector.rows : NULL;
 }
 
+FileOptions text_rows_file(Arena *arena, const char *name)
+{
+    return (FileOptions){
+        .path = arena_printf(arena, "%s.csv", name), .delimiter = ",", .decimal = ".", .header = HEADER_YES};
+}
+
 static TextRows *from_csv(Arena *arena, const char *text, const char *scratch, GError **error)
 {
     Table *table = table_new(arena, "rows");
-    table->file = (FileOptions){.path = "rows.csv", .delimiter = ",", .header = HEADER_YES};
+    table->file = text_rows_file(arena, table->name);
     const char *path = arena_printf(arena, "%s/%s", scratch, table->file.path);
     FileSet files = {.folder = scratch, .paths = LIST_OF(arena, path), .table = table};
     if (!g_file_set_contents(path, text, -1, error))

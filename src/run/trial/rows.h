@@ -8,6 +8,8 @@ typedef struct {
     GPtrArray *rows;    /* each an array with a string, or NULL, for each column */
 } TextRows;
 
+/* How such rows are kept as a file: NAME.csv, with a header. */
+FileOptions text_rows_file(Arena *arena, const char *name);
 /* From CSV text or from a list of maps; every column is text. `scratch` is a folder that it may write to. */
 TextRows *text_rows_from_node(Arena *arena, const Node *node, const char *scratch, GError **error);
 /* In canonical form. A row that cannot be read is an error. */

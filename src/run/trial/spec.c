@@ -67,11 +67,11 @@ static int64_t read_clock(const Reader *reader, const Node *map, int64_t absent)
     const char *text = node_text(map, "clock", reader->problems);
     if (!text)
         return absent;
-    g_autoptr(Batch) batch =
-        batch_new(LIST_OF(reader->arena, column_new(reader->arena, "clock", TYPE_OF(TYPE_TIMESTAMP))), 1);
-    const char *why = value_from_text(batch, &batch->vectors[0], 0, text_from(text), NULL);
+    int64_t clock = 0;
+    const char *why =
+        value_from_text(NULL, &(Vector){.type = TYPE_OF(TYPE_TIMESTAMP), .values = &clock}, 0, text_from(text), NULL);
     if (!why)
-        return VECTOR_AT(&batch->vectors[0], int64_t, 0);
+        return clock;
     problem_at(reader->problems, node_get(map, "clock")->place, "write it as 2024-01-31 08:00:00", "%s %s", text, why);
     return absent;
 }

@@ -18,8 +18,7 @@ static bool execute(TrialStage *stage, const Schema *schema, const char *sql, GE
 {
     Connection *connection = pool_acquire(stage->pool, schema->server, OPEN_CREATE, stage->cancel, error);
     bool done = connection && connection_execute(connection, sql, NULL, error);
-    if (connection)
-        pool_release(stage->pool, connection, true);
+    pool_release(stage->pool, connection, true);
     return done;
 }
 
@@ -28,10 +27,7 @@ static void make_files_plain(TrialStage *stage, const char *logical)
 {
     const Model *model = project_model(stage->project, logical);
     EACH(Table, table, model ? model->datastores : NULL) {
-        table->file = (FileOptions){.path = arena_printf(project_arena(stage->project), "%s.csv", table->name),
-                                    .delimiter = ",",
-                                    .decimal = ".",
-                                    .header = HEADER_YES};
+        table->file = text_rows_file(project_arena(stage->project), table->name);
         EACH(Column, column, table->columns) {
             column->format = NULL;
             column->start = column->width = 0;
@@ -151,7 +147,7 @@ static bool give_table(TrialStage *stage, const Schema *schema, const char *name
     Arena *arena = stage->arena;
     const TextRows *marked = with_marker(arena, rows);
     Table *file = table_new(arena, "given");
-    file->file = (FileOptions){.path = "given.csv", .delimiter = ",", .decimal = ".", .header = HEADER_YES};
+    file->file = text_rows_file(arena, file->name);
     file->columns = columns_of(arena, model, marked);
     project_put_datastore(stage->project, stage->scratch->logical, file);
     if (!write_rows(stage, stage->scratch, file->name, marked, file->columns, error))

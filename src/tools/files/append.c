@@ -1,4 +1,5 @@
 /* OdiFileAppend */
+#include "base/names.h"
 #include "drivers/file/identity.h"
 #include "tools/files/actions.h"
 #include "tools/files/drafts.h"
@@ -20,16 +21,13 @@ typedef struct {
     const char *names_of; /* and that file */
 } Merge;
 
-static int compare_fields(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static char *sorted_fields(const char *line)
 {
-    g_auto(GStrv) fields = g_strsplit_set(line, ",;|\t", -1);
-    qsort(fields, g_strv_length(fields), sizeof *fields, compare_fields);
-    return g_strjoinv(",", fields);
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(GStrv) parts = g_strsplit_set(line, ",;|\t", -1);
+    GPtrArray *fields = names_from(arena, (const char *const *)parts);
+    list_sort_strings(fields);
+    return g_strdup(arena_join(arena, fields, ","));
 }
 
 /* Headers may differ, as where they hold a date. But the same names in another order would mix up the columns. */

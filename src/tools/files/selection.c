@@ -42,11 +42,6 @@ static Entry *entry_new(const Walk *walk, const char *folder, const char *name)
     return ARENA_COPY(walk->arena, Entry, &entry);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static GPtrArray *sorted_names(const char *folder)
 {
     g_autoptr(DIR) listing = opendir(folder);
@@ -57,7 +52,7 @@ static GPtrArray *sorted_names(const char *folder)
         if (!g_str_equal(item->d_name, ".") && !g_str_equal(item->d_name, "..") &&
             !g_str_has_prefix(item->d_name, OWN_PREFIX))
             list_add(names, g_strdup(item->d_name));
-    g_ptr_array_sort(names, compare_names);
+    list_sort_strings(names);
     return names;
 }
 
