@@ -8,11 +8,6 @@
 
 enum { MOST_LISTED = 10 };
 
-static const char *full_path(Importer *importer, const char *path)
-{
-    return arena_printf(importer->arena, "%s/%s", importer->request->folder, path);
-}
-
 /* NULL where there is no file that can be read. */
 static const char *text_on_disk(Importer *importer, const char *path)
 {
@@ -147,7 +142,7 @@ bool commit_outputs(Importer *importer, int *written, GError **error)
         if (g_strcmp0(text_on_disk(importer, output->path), output->text) == 0)
             continue;
         list_add(changed, output);
-        if (!output->merged && g_file_test(full_path(importer, output->path), G_FILE_TEST_EXISTS))
+        if (!output->merged && project_has(importer, output->path))
             list_add(in_the_way, output->path);
     }
     if (in_the_way->len && !importer->request->force)

@@ -95,6 +95,16 @@ const char *runnable_name(Importer *importer, Object *object, const char *text)
     return name_of(importer, object);
 }
 
+const char *full_path(const Importer *importer, const char *path)
+{
+    return arena_printf(importer->arena, "%s/%s", importer->request->folder, path);
+}
+
+bool project_has(const Importer *importer, const char *file)
+{
+    return g_file_test(full_path(importer, file), G_FILE_TEST_EXISTS);
+}
+
 void add_output(Importer *importer, const char *path, Node *root, const char *text)
 {
     Output output = {.path = path, .root = root, .text = text};

@@ -42,11 +42,6 @@ static void report_other_classes(Importer *importer)
     }
 }
 
-static bool project_has(const Importer *importer, const char *file)
-{
-    return g_file_test(arena_printf(importer->arena, "%s/%s", importer->request->folder, file), G_FILE_TEST_EXISTS);
-}
-
 static bool open_project(Importer *importer, GError **error)
 {
     if (!project_has(importer, "weir.yaml"))

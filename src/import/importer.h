@@ -90,6 +90,9 @@ const char *name_of(const Importer *importer, Object *object);
 Node *add_document(Importer *importer, const char *folder, const Object *object, const char *name);
 /* "GLOBAL" for an object that is in no project, and "" where the exports do not tell. */
 const char *project_code(const Object *object);
+/* For a path that is relative to the project. */
+const char *full_path(const Importer *importer, const char *path);
+bool project_has(const Importer *importer, const char *file);
 void add_output(Importer *importer, const char *path, Node *root, const char *text);
 
 /* Regular expressions, which ignore letter case. A NULL text matches none. */
@@ -107,6 +110,8 @@ static inline const char *or_else(const char *text, const char *other)
 /* The kinds of object, in the order in which they are converted. */
 void topology_import(Importer *importer);
 void variables_import(Importer *importer);
+/* Part of that, since they may use variables, and the queries of variables them. */
+void functions_import(Importer *importer);
 void models_import(Importer *importer);
 void modules_import(Importer *importer);
 void scenarios_import(Importer *importer);

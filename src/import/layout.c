@@ -68,13 +68,10 @@ static void append_in_braces(Layout *layout, Node *node)
 }
 
 /* Maps of the user's own names grow, so they get a line for each. */
-static bool is_collection(const Node *node)
+static bool is_collection(const Node *map)
 {
-    static const char *const keys[] = {"attributes", "columns", "references", "conditions", "tasks", "branches"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (g_strcmp0(node->key, keys[i]) == 0 && (node->kind == NODE_MAP || *keys[i] == 't'))
-            return true;
-    return false;
+    static const char *const keys[] = {"attributes", "columns", "references", "conditions", "tasks", "branches", NULL};
+    return map->key && g_strv_contains(keys, map->key);
 }
 
 static bool suits_braces(const Node *node)

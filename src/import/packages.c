@@ -10,13 +10,18 @@ typedef struct {
     bool excuses, stores;
 } Steps;
 
+static bool is_runnable(const Importer *importer, const char *name)
+{
+    for (DocumentKind kind = DOCUMENT_MAPPING; importer->project && kind <= DOCUMENT_PACKAGE; kind++)
+        if (project_has_document(importer->project, kind, name))
+            return true;
+    return g_hash_table_contains(importer->runnables, name);
+}
+
 static const char *known_runnable(Importer *importer, const char *odi_name)
 {
     const char *name = tidy_name(importer, odi_name);
-    bool is_known = g_hash_table_contains(importer->runnables, name);
-    for (DocumentKind kind = DOCUMENT_MAPPING; importer->project && kind <= DOCUMENT_PACKAGE; kind++)
-        is_known |= project_has_document(importer->project, kind, name);
-    if (!is_known)
+    if (!is_runnable(importer, name))
         note(importer, "it runs %s, which is not in these exports", name);
     return name;
 }
@@ -251,10 +256,7 @@ static const char *scenario_source(Importer *importer, const Object *scenario)
         name = or_else(follow_name(scenario, sources[i][0], sources[i][1]), name);
     }
     name = tidy_name(importer, name);
-    for (DocumentKind kind = DOCUMENT_MAPPING; importer->project && kind <= DOCUMENT_PACKAGE; kind++)
-        if (project_has_document(importer->project, kind, name))
-            return name;
-    return g_hash_table_contains(importer->runnables, name) ? name : NULL;
+    return is_runnable(importer, name) ? name : NULL;
 }
 
 void scenarios_import(Importer *importer)

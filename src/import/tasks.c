@@ -75,6 +75,22 @@ static const char *without_secrets(Importer *importer, const char *text, const c
     return clean;
 }
 
+/* A child's variable may be secret whatever its name. */
+static const char *without_secret_values(Importer *importer, const char *text)
+{
+    const Node *variables = node_get(importer->definitions, "variables");
+    EACH(const Node, variable, variables ? variables->items : NULL) {
+        if (!node_get(variable, "secret"))
+            continue;
+        const char *given = arena_printf(
+            importer->arena, "[\\s\"]-%s=\"?+\\K(?![#<\\s\"]|\\$\\{).+?(?=[\"\\n]|\\s+\"?-\\w|$)", variable->key);
+        if (matches(importer, text, given))
+            needs_person(importer, "it set a password: give %s a default that reads the environment", variable->key);
+        text = replaced(importer, text, given, "***");
+    }
+    return text;
+}
+
 const char *tool_command(Importer *importer, const char *text)
 {
     const char *name = captured(importer, text, "^\\s*((?:Odi|Snps)\\w+)");
@@ -95,7 +111,8 @@ const char *tool_command(Importer *importer, const char *text)
             text = renamed->str;
         }
     }
-    return without_secrets(importer, with_variables(importer, text, false), or_else(name, "tool"));
+    text = without_secrets(importer, with_variables(importer, text, false), or_else(name, "tool"));
+    return matches(importer, name, "StartScen$") ? without_secret_values(importer, text) : text;
 }
 
 const char *shell_command(Importer *importer, const char *text)

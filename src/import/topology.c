@@ -150,8 +150,7 @@ static const char *xml_url(Importer *importer, const Object *connection, const c
 static void keep_empty_as_null(Importer *importer)
 {
     const char *path = "technologies/oracle.yaml";
-    bool is_there =
-        g_file_test(arena_printf(importer->arena, "%s/%s", importer->request->folder, path), G_FILE_TEST_EXISTS);
+    bool is_there = project_has(importer, path);
     EACH(const Output, output, importer->outputs)
         is_there |= g_str_equal(output->path, path);
     if (!is_there)

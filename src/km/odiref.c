@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+const Dialect *dialect_or_standard(const Server *server, GError **error)
+{
+    return server->technology ? dialect_of(server, error) : dialect_built_in("standard");
+}
+
 const char *call_argument(const TemplateCall *call, guint index, const char *absent)
 {
     return index < call->arguments->len ? call->arguments->pdata[index] : absent;

@@ -4,6 +4,7 @@
 #include "flow/flow.h"
 #include "km/template.h"
 #include "project/module.h"
+#include "sql/dialect.h"
 
 /* For getSession(), getStep() and getPrevStepLog(). Times are in µs from 1970. */
 typedef struct StepFacts {
@@ -48,6 +49,9 @@ typedef struct {
 /* Answers one call. The schemas of `rendering` are those of the task, DEST_ and SRC_; `current` is the one that the
  * command runs on. */
 bool odiref_call(const Rendering *rendering, const Schema *current, TemplateCall *call, GError **error);
+
+/* A server without SQL answers, and has its commands cut apart, as the standard does. */
+const Dialect *dialect_or_standard(const Server *server, GError **error);
 
 /* For methods. An argument that was not given is `absent`. The answers return true. */
 const char *call_argument(const TemplateCall *call, guint index, const char *absent);

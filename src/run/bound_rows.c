@@ -2,6 +2,7 @@
 
 #include "base/convert.h"
 #include "base/names.h"
+#include "base/temporary.h"
 #include "run/statements.h"
 #include "sql/script.h"
 
@@ -84,12 +85,8 @@ static bool spool_batch(void *data, int worker G_GNUC_UNUSED, const Batch *batch
 
 static FILE *temporary_file(GError **error)
 {
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("weir-rows-XXXXXX", &path, error);
-    if (descriptor < 0)
-        return NULL;
-    unlink(path);
-    return fdopen(descriptor, "w+");
+    int descriptor = temporary_open(error);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
 }
 
 static bool spool(void *data, Source *source, GError **error)
@@ -208,8 +205,7 @@ static bool insert_in_batches(BoundRows *rows, Connection *connection, const cha
 bool bound_rows_execute(BoundRows *rows, Connection *connection, const GPtrArray *statements, int64_t *changed,
                         GError **error)
 {
-    const Server *server = connection_server(connection);
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : dialect_built_in("standard");
+    const Dialect *dialect = dialect_or_standard(connection_server(connection), NULL);
     size_t head = dialect_has(dialect, "tasks.many_rows_in_values") ? insert_head(statements) : 0;
     if (head)
         return insert_in_batches(rows, connection, statements->pdata[0], head, changed, error);

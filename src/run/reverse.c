@@ -66,7 +66,7 @@ static void add_column(const Reversal *reversal, Table *table, Row row)
     const char *type = row[2], *length = row[3], *scale = row[4];
     Column *column = column_new(reversal->arena, row[1], TYPE_OF(TYPE_TEXT));
     const Server *server = reversal->schema->server;
-    const Dialect *dialect = server->technology ? dialect_of(server, NULL) : dialect_built_in("standard");
+    const Dialect *dialect = dialect_or_standard(server, NULL);
     if (!type_parse(type, NOWHERE, &column->type, NULL) || server->technology)
         sql_read_type(reversal->arena, dialect, type, column);
     /* Drivers give a length for every type, which means one only for these. */

@@ -23,9 +23,7 @@ typedef struct {
 
 static GPtrArray *task_statements(Arena *arena, const Task *task)
 {
-    const Server *server = task->schema->server;
-    const Dialect *dialect = server_dialect(server);
-    return script_statements(arena, dialect ? dialect : dialect_built_in("standard"), task->sql);
+    return script_statements(arena, dialect_or_standard(task->schema->server, NULL), task->sql);
 }
 
 unsigned task_kinds(Arena *arena, const Task *task)

@@ -1,5 +1,6 @@
 /* OdiOSCommand */
 #include "base/names.h"
+#include "base/temporary.h"
 #include "tools/files/paths.h"
 #include "tools/shell_text.h"
 
@@ -51,24 +52,13 @@ static bool read_capture(const ToolCall *call, Stream *stream, GError **error)
     return true;
 }
 
-static int open_temporary(GError **error)
-{
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("weir-output-XXXXXX", &path, error);
-    if (descriptor >= 0) {
-        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-        g_unlink(path);
-    }
-    return descriptor;
-}
-
 static bool stream_open(const ToolCall *call, Stream *stream, GError **error)
 {
     const char *file = tool_given(call, stream->file_parameter);
     if ((file && !(stream->path = tool_path(call, file, error))) || !read_capture(call, stream, error))
         return false;
     if (!file)
-        return (stream->descriptor = open_temporary(error)) >= 0;
+        return (stream->descriptor = temporary_open(error)) >= 0;
 
     int flags = O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | (tool_flag(call, "FILE_APPEND", true) ? 0 : O_TRUNC);
     if (!make_parent(stream->path, error))

@@ -389,6 +389,9 @@ def test_no_password_is_imported(empty):
         {"target": "password = 'hunter2'\nftp.login('a', 'hunter2')", "DefTechno": "JYTHON"})
     export.add("UserExit", ITrt=procedure, UeName="DB_PASSWORD", UeType="V", ShortValue="hunter2")
     export.package("Sets", {"StepType": "VS", "IVar": secret, "VarOp": "=", "ITxtVarValue": export.text("hunter2")})
+    export.add("Var", VarName="WORD", VarDatatype="A", IndStore="S")
+    start = 'OdiStartScen -SCEN_NAME=SETS "-GLOBAL.WORD=hunter2 hunter2" -SYNC_MODE=1'
+    export.package("Starts", {"StepType": "SE", "ITxtAction": export.text(start)})
     source = empty.write("export.xml", export.xml())
     done = empty.weir("import", source)
     source.unlink()

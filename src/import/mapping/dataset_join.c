@@ -6,6 +6,22 @@ const char *all_of(Importer *importer, const GPtrArray *terms)
     return terms->len ? arena_join(importer->arena, terms, " and ") : NULL;
 }
 
+Node *dataset_begin(Importer *importer, Node *dataset)
+{
+    Node *members = put_map(importer, dataset, "dataset");
+    EACH(const char, key, LIST_OF(importer->arena, "joins", "lookups", "filters"))
+        put_list(importer, dataset, key, NULL);
+    return members;
+}
+
+/* Without any join, Weir would join by the references. */
+void dataset_end(Importer *importer, Node *dataset)
+{
+    Node *joins = (Node *)node_get(dataset, "joins");
+    if (!joins->items->len && node_get(dataset, "dataset")->items->len > node_get(dataset, "lookups")->items->len + 1)
+        put(importer, put_map(importer, joins, NULL), "type", "cross");
+}
+
 Node *dataset_join(Importer *importer, const SqlScope *scope, Node *joins, Node *filters, const char *condition,
                    const char *kept)
 {

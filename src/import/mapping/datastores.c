@@ -1,7 +1,7 @@
 /* The sources and targets of a 12c mapping, with what its physical design says of them. */
 #include "import/mapping/graph.h"
 
-enum { MOST_NODES_DEEP = 1000, UD_FLAGS = 10 };
+enum { MOST_NODES_DEEP = 1000 };
 
 /* A component's own node, and not an access point before it. */
 static const Object *physical_node(const Graph *graph, const Object *component)

@@ -287,16 +287,12 @@ Dataset *interface_dataset(Interface *interface, const Object *object, const cha
                          .joins = arena_map(importer->arena, NULL, NULL),
                          .having = arena_list(importer->arena)};
     dataset->node = importer->at = put_map(importer, interface->components, dataset->name);
-    Node *members = put_map(importer, dataset->node, "dataset");
-    Node *joins = put_list(importer, dataset->node, "joins", NULL);
-    const Node *lookups = put_list(importer, dataset->node, "lookups", NULL);
-    put_list(importer, dataset->node, "filters", NULL);
+    Node *members = dataset_begin(importer, dataset->node);
     EACH(Object, source, dataset->sources)
         add_source(interface, dataset, source, members);
     add_clauses(interface, dataset);
     if (!dataset->sources->len)
         needs_person(importer, "it has no source");
-    if (!joins->items->len && dataset->sources->len > lookups->items->len + 1)
-        put(importer, put_map(importer, joins, NULL), "type", "cross");
+    dataset_end(importer, dataset->node);
     return dataset;
 }

@@ -2,8 +2,6 @@
 #include "import/mapping/interface.h"
 #include "import/modules.h"
 
-enum { UD_FLAGS = 10 };
-
 /* NULL where the dataset does not map it. */
 static const char *column_value(const Interface *interface, const Object *column, const Dataset *dataset)
 {

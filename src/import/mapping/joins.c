@@ -339,10 +339,7 @@ static void check_early_filter(Graph *graph, const Part *filter, const GPtrArray
 void dataset_convert(Graph *graph, Part *part)
 {
     Importer *importer = graph->importer;
-    const Node *members = put_map(importer, part->node, "dataset");
-    Node *joins = put_list(importer, part->node, "joins", NULL);
-    const Node *lookups = put_list(importer, part->node, "lookups", NULL);
-    put_list(importer, part->node, "filters", NULL);
+    dataset_begin(importer, part->node);
     part->visible = arena_list(importer->arena);
     part->behind_join = true;
     GPtrArray *parts = arena_list(importer->arena);
@@ -354,7 +351,5 @@ void dataset_convert(Graph *graph, Part *part)
         if (g_str_equal(member->type, "FILTER"))
             check_early_filter(graph, member, parts);
     }
-    /* Without any, Weir would join by the references. */
-    if (!joins->items->len && members->items->len > lookups->items->len + 1)
-        put(importer, put_map(importer, joins, NULL), "type", "cross");
+    dataset_end(importer, part->node);
 }

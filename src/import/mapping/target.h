@@ -3,6 +3,8 @@
 
 #include "import/sql_text.h"
 
+enum { UD_FLAGS = 10 };
+
 typedef struct {
     const char *name;
     const char *expression; /* converted */
@@ -38,6 +40,9 @@ void source_journalized(Importer *importer, Node *source, const Datastore *datas
 /* A component's name, which can stand before an attribute. */
 const char *component_name(Importer *importer, GHashTable *taken, const char *text);
 
+/* Gives a dataset its lists, and returns the map for its members. The second follows the last of its joins. */
+Node *dataset_begin(Importer *importer, Node *dataset);
+void dataset_end(Importer *importer, Node *dataset);
 /* One join of a dataset, in `joins`. `kept` is the alias whose rows all stay, "*" for both, or NULL; a (+) in the
  * condition tells too, and then the parts without one go to `filters`. */
 Node *dataset_join(Importer *importer, const SqlScope *scope, Node *joins, Node *filters, const char *condition,

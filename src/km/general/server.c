@@ -17,12 +17,6 @@ static const Schema *need_schema(const Asking *asking, const Schema *schema, GEr
     return schema;
 }
 
-/* A server without SQL answers as the standard does. */
-static const Dialect *dialect_for(const Schema *schema, GError **error)
-{
-    return schema->server->technology ? dialect_of(schema->server, error) : dialect_built_in("standard");
-}
-
 /* From the arguments at `first` and after: [logical schema, [context,]] location. */
 static const Schema *located_schema(const Asking *asking, guint first, GError **error)
 {
@@ -101,7 +95,7 @@ static bool answer_object(const Asking *asking, bool qualified, GError **error)
     const char *given = with_prefixes(asking, call_argument(call, position, ""));
     const char *name = template_unprotect(asking->arena, given);
     const Schema *schema = located_schema(asking, position + 1, error);
-    const Dialect *dialect = schema ? dialect_for(schema, error) : NULL;
+    const Dialect *dialect = schema ? dialect_or_standard(schema->server, error) : NULL;
     if (!dialect)
         return false;
     if (!schema->server->technology && qualified)
@@ -150,7 +144,7 @@ static bool get_info(const Asking *asking, GError **error)
     Arena *arena = asking->arena;
     const char *name = call_argument(asking->call, 0, "");
     const Schema *schema = side_of(asking, &name, error);
-    const Dialect *dialect = schema ? dialect_for(schema, error) : NULL;
+    const Dialect *dialect = schema ? dialect_or_standard(schema->server, error) : NULL;
     if (!dialect)
         return false;
     const Server *server = schema->server;
@@ -187,7 +181,7 @@ static bool get_data_type(const Asking *asking, GError **error)
     const char *name = call_argument(asking->call, 0, "");
     const char *length = call_argument(asking->call, 1, ""), *scale = call_argument(asking->call, 2, "");
     const Schema *schema = side_of(asking, &name, error);
-    const Dialect *dialect = schema ? dialect_for(schema, error) : NULL;
+    const Dialect *dialect = schema ? dialect_or_standard(schema->server, error) : NULL;
     /* ODI's DATE holds a time as well. */
     const char *spelled = name_equal(name, "DATE") ? "timestamp" : name;
     if (*length && name_equal(name, "NUMERIC"))
