@@ -106,14 +106,14 @@ static size_t parameter_length(const char *value)
 
 /* A tool's -PASS=..., a child's -FTP_PASSWORD=... and a URL's ?password=..., unless they only name an environment
  * variable. */
-static const char *find_by_name(const char *from, size_t *length)
+static const char *find_named(const char *from, size_t *length, bool (*is_secret)(const char *name))
 {
     for (const char *equals = strchr(from, '='); equals; equals = strchr(equals + 1, '=')) {
         const char *start = equals, *value = equals + 1;
         while (start > from && is_in_name(start[-1]))
             start--;
         g_autofree char *name = g_strndup(start, equals - start);
-        if (*name == '-' && (ends_with(name, "-PASS") || secret_is_named(name + 1)))
+        if (*name == '-' && (ends_with(name, "-PASS") || is_secret(name + 1)))
             *length = parameter_length(value);
         else if (start > from && strchr("?&;", start[-1]) && secret_by_name(name))
             *length = strcspn(value, "&;\"' \t\r\n");
@@ -123,6 +123,16 @@ static const char *find_by_name(const char *from, size_t *length)
             return value;
     }
     return NULL;
+}
+
+static const char *find_in_parameters(const char *from, size_t *length)
+{
+    return find_named(from, length, secret_by_name);
+}
+
+static const char *find_in_variables(const char *from, size_t *length)
+{
+    return find_named(from, length, secret_is_named);
 }
 
 static void mask_found(GString *text, Finder find)
@@ -144,7 +154,7 @@ char *secrets_masked(const char *text)
         g_string_replace(masked, secret, STARS, 0);
     g_mutex_unlock(&lock);
     mask_found(masked, find_in_authority);
-    mask_found(masked, find_by_name);
+    mask_found(masked, find_in_variables);
     return g_string_free(masked, FALSE);
 }
 
@@ -159,7 +169,8 @@ static bool finds_literal(const char *text, Finder find)
     return false;
 }
 
-bool secret_is_written_out(const char *text)
+bool secret_is_written_out(const char *text, bool sets_variables)
 {
-    return finds_literal(text, find_in_authority) || finds_literal(text, find_by_name);
+    return finds_literal(text, find_in_authority) ||
+           finds_literal(text, sets_variables ? find_in_variables : find_in_parameters);
 }

@@ -15,5 +15,6 @@ bool secret_is_named(const char *name);
 /* A new copy of `text` with stars for each remembered secret, the password of any URL, and the value of any -NAME= that
  * is named as a secret. */
 char *secrets_masked(const char *text);
-/* Whether it has a password of the last two kinds that no variable, template or environment gives. */
-bool secret_is_written_out(const char *text);
+/* Whether it has a password of the last two kinds that no variable, template or environment gives. The names that
+ * have been declared count only where its parameters set variables. */
+bool secret_is_written_out(const char *text, bool sets_variables);

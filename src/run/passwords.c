@@ -22,18 +22,22 @@ void passwords_in_variables(const Project *project, Problems *problems)
     }
 }
 
-/* Whether the value has a password, or is one because of the name that it is given to. */
-static bool gives_password(const Project *project, const char *name, const char *value)
+static bool gives_password(const char *name, const char *value, bool is_variable)
+{
+    g_autofree char *parameter = g_strdup_printf("-%s=%s", name + (*name == '-'), value);
+    return secret_is_written_out(parameter, is_variable);
+}
+
+/* A variable may say that it is no secret, whatever its name. */
+static bool sets_password(const Project *project, const char *name, const char *value)
 {
     const Variable *variable = variable_find(project, name, NOWHERE, NULL);
-    g_autofree char *parameter = g_strdup_printf("-%s=%s", name, value);
-    return secret_is_written_out(variable && !variable->secret ? value : parameter);
+    return variable && !variable->secret ? secret_is_written_out(value, false) : gives_password(name, value, true);
 }
 
 static void check_option(const char *name, const char *value, Place place, Problems *problems)
 {
-    g_autofree char *parameter = g_strdup_printf("-%s=%s", name, value);
-    if (secret_is_written_out(parameter))
+    if (gives_password(name, value, false))
         problem_at(problems, place, "write \"#NAME\" to take it from a secret variable",
                    REFUSAL "the option %s has one", name);
 }
@@ -73,7 +77,7 @@ static bool names_a_variable(const Project *project, const char *text)
 void passwords_in_set(const Project *project, const PackageStep *step, Problems *problems)
 {
     const Node *detail = step->detail;
-    if (!names_a_variable(project, detail->text) && gives_password(project, step->subject->text, detail->text))
+    if (!names_a_variable(project, detail->text) && sets_password(project, step->subject->text, detail->text))
         problem_at(problems, detail->place, "give it with --var, or as a secret variable's default \"${NAME}\"",
                    REFUSAL "this value of %s is one", step->subject->text);
 }
@@ -88,17 +92,17 @@ void passwords_in_tool(const Project *project, const Node *command, const Node *
                        Problems *problems)
 {
     g_autoptr(Arena) arena = arena_new();
-    /* There, a variable may say that it is no secret. */
     if (call && call->tool->takes_variables) {
         EACH(const char, assignment, call->variables)
-            if (gives_password(project, assignment_name(arena, assignment), assignment_value(assignment, NULL)))
+            if (sets_password(project, assignment_name(arena, assignment), assignment_value(assignment, NULL)))
                 refuse_command(command->place, problems);
         return;
     }
-    if (secret_is_written_out(command->text))
+    bool sets_variables = !call && strcasestr(command->text, "StartScen");
+    if (secret_is_written_out(command->text, sets_variables))
         refuse_command(command->place, problems);
     EACH(const Node, given, parameters ? parameters->items : NULL)
-        if (given->text && gives_password(project, given->key + (*given->key == '-'), given->text))
+        if (given->text && gives_password(given->key, given->text, sets_variables))
             refuse_command(given->place, problems);
 }
 
