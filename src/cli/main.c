@@ -5,6 +5,7 @@
 #include "cli/registry.h"
 
 #include <locale.h>
+#include <sqlite3.h>
 #include <stdio.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_INVALID };
@@ -54,6 +55,8 @@ int main(int count, char **words)
 {
     /* Arguments and output are UTF-8, whatever the locale of the shell or the scheduler. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* SQLite would take a lock for each allocation, to count bytes that nobody asks for. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     if (count < 2) {
         print_commands(stderr);
         return EXIT_INVALID;

@@ -15,6 +15,10 @@ typedef struct {
     RoutineCall *call;
 } BoundRoutine;
 
+/* Gives the result of an SQL function. */
+typedef bool (*Use)(sqlite3_context *context, Conversion *conversion, int count, sqlite3_value **arguments,
+                    GError **error);
+
 static bool any_is_null(int count, sqlite3_value **arguments)
 {
     for (int i = 0; i < count; i++)
@@ -48,8 +52,8 @@ static bool is_nan(const Vector *vector)
            (vector->type.kind == TYPE_REAL && isnan(VECTOR_AT(vector, float, 0)));
 }
 
-static bool answer(sqlite3_context *context, Conversion *conversion, int count, sqlite3_value **arguments,
-                   GError **error)
+static bool convert(sqlite3_context *context, Conversion *conversion, int count, sqlite3_value **arguments,
+                    GError **error)
 {
     Batch *batch = conversion->batch;
     const Vector *to = &batch->vectors[CONVERSION_TO];
@@ -73,45 +77,76 @@ static bool answer(sqlite3_context *context, Conversion *conversion, int count, 
     return true;
 }
 
-/* weir_canonical(value, 'type'): the value as Weir would write it, or as it is where it does not fit. */
-static void run_canonical(sqlite3_context *context, int count G_GNUC_UNUSED, sqlite3_value **arguments)
+/* The conversion between the types that two arguments name, which may be the same one. SQLite keeps what is attached
+ * to an argument for as long as that is a constant, and may free it at once: so a new one is attached after `use`. */
+static void with_conversion(sqlite3_context *context, int count, sqlite3_value **arguments, int to_type, Use use)
 {
+    Conversion *kept = sqlite3_get_auxdata(context, to_type);
+    if (kept && to_type != FROM_TYPE && !sqlite3_get_auxdata(context, FROM_TYPE))
+        kept = NULL;
+    GError *error = NULL;
+    Conversion *conversion =
+        kept ? kept : conversion_new(text_argument(arguments[FROM_TYPE]), text_argument(arguments[to_type]), &error);
+    if (!conversion || !use(context, conversion, count, arguments, &error)) {
+        sqlite3_result_error(context, error->message, -1);
+        g_error_free(error);
+    }
+    if (conversion && !kept) {
+        sqlite3_set_auxdata(context, FROM_TYPE, conversion, NULL);
+        sqlite3_set_auxdata(context, to_type, conversion, (GDestroyNotify)conversion_free);
+    }
+}
+
+static inline bool is_between(const char *text, const char *low, const char *high, size_t length)
+{
+    unsigned outside = 0;
+#pragma GCC unroll 19
+    for (size_t i = 0; i < length; i++)
+        outside |= (unsigned char)(text[i] - low[i]) > high[i] - low[i];
+    return !outside;
+}
+
+/* Such text is canonical if it fits, and stays as it is if it does not, so it need not be read. */
+static bool looks_canonical(LiteValue value, TypeKind kind)
+{
+    static const char LOW[] = "0000-00-00 00:00:00", HIGH[] = "9999-19-39 29:59:59";
+    enum { DATE_LENGTH = 10, TIMESTAMP_LENGTH = sizeof LOW - 1 };
+    if (value.storage != SQLITE_TEXT)
+        return false;
+    if (kind == TYPE_DATE)
+        return value.length == DATE_LENGTH && is_between(value.bytes, LOW, HIGH, DATE_LENGTH);
+    return kind == TYPE_TIMESTAMP && value.length == TIMESTAMP_LENGTH &&
+           is_between(value.bytes, LOW, HIGH, TIMESTAMP_LENGTH);
+}
+
+static bool respell(sqlite3_context *context, Conversion *conversion, int count G_GNUC_UNUSED,
+                    sqlite3_value **arguments, GError **error G_GNUC_UNUSED)
+{
+    Batch *batch = conversion->batch;
+    const Vector *to = &batch->vectors[CONVERSION_TO];
     LiteValue value = lite_value_of(arguments[VALUE]);
     if (value.storage == SQLITE_NULL)
-        return;
-    Conversion *kept = sqlite3_get_auxdata(context, FROM_TYPE);
-    g_autoptr(GError) error = NULL;
-    Text type = kept ? (Text){0} : text_argument(arguments[FROM_TYPE]);
-    Conversion *conversion = kept ? kept : conversion_new(type, type, &error);
-    if (!conversion) {
-        sqlite3_result_error(context, error->message, -1);
-        return;
+        return true;
+    if (!looks_canonical(value, to->type.kind)) {
+        batch_clear(batch);
+        lite_value_read(batch, CONVERSION_FROM, 0, value, conversion->text);
+        if (conversion_run(conversion, false, NULL) && !is_nan(to))
+            value = lite_value_write(to, 0, batch, conversion->text);
     }
-    Batch *batch = conversion->batch;
-    batch_clear(batch);
-    lite_value_read(batch, CONVERSION_FROM, 0, value, conversion->text);
-    const Vector *to = &batch->vectors[CONVERSION_TO];
-    bool fits = conversion_run(conversion, false, NULL) && !is_nan(to);
-    give(context, fits ? lite_value_write(to, 0, batch, conversion->text) : value);
-    if (!kept)
-        sqlite3_set_auxdata(context, FROM_TYPE, conversion, (GDestroyNotify)conversion_free);
+    give(context, value);
+    return true;
+}
+
+/* weir_canonical(value, 'type'): the value as Weir would write it, or as it is where it does not fit. */
+static void run_canonical(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    with_conversion(context, count, arguments, FROM_TYPE, respell);
 }
 
 static void run_conversion(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    if (any_is_null(count, arguments))
-        return;
-    /* SQLite keeps what is attached to an argument for as long as that is a constant. */
-    Conversion *kept = sqlite3_get_auxdata(context, FROM_TYPE) ? sqlite3_get_auxdata(context, TO_TYPE) : NULL;
-    g_autoptr(GError) error = NULL;
-    Conversion *conversion =
-        kept ? kept : conversion_new(text_argument(arguments[FROM_TYPE]), text_argument(arguments[TO_TYPE]), &error);
-    if (!conversion || !answer(context, conversion, count, arguments, &error))
-        sqlite3_result_error(context, error->message, -1);
-    if (conversion && !kept) {
-        sqlite3_set_auxdata(context, FROM_TYPE, conversion, NULL);
-        sqlite3_set_auxdata(context, TO_TYPE, conversion, (GDestroyNotify)conversion_free);
-    }
+    if (!any_is_null(count, arguments))
+        with_conversion(context, count, arguments, TO_TYPE, convert);
 }
 
 static void run_routine(sqlite3_context *context, int count, sqlite3_value **arguments)
