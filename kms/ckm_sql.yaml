@@ -141,9 +141,13 @@ tasks:
     counter: delete
     sql: |
       delete from <%=odiRef.getTable("CT_NAME")%> as S
+      <% if (odiRef.getOption("REPEATS").equals("1") && odiRef.getOption("STATIC").equals("0")) { %>
+      where <%=odiRef.getRule("BROKEN")%>
+      <% } else { %>
       where exists (
         select 1 from <%=odiRef.getTable("REJECT_NAME")%> R
         where R.ODI_RULE = <%=odiRef.getRule("NUMBER")%> <%=odiRef.getRuleColList("and [IDENTICAL(S,R)]", " ")%>)
+      <% } %>
 
   - name: Empty reject table
     when: FOUND and not ONLY_INSERTS

@@ -14,15 +14,19 @@ options:
 tasks:
   - name: Create flow table
     phase: prepare
-    when: STAGED
+    when: [STAGED, SIFTED]
     sql: |
       <%=odiRef.getCreate("FLOW_NAME")%> (
         <%=odiRef.getColList("[COL_NAME] [DEST_WRI_DT]", ", ", "FLOW")%>,
         IND_UPDATE char(1) default 'I', ODI_MISFITS <%=odiRef.getType("text")%><%=odiRef.getIndexes("FLOW_NAME", "INSIDE")%>);
       <%=odiRef.getIndexes("FLOW_NAME", "AFTER")%>
 
-  - name: Tune the server
+  - name: Hold one snapshot
     phase: fill
+    when: SIFTED
+    sql: <%=odiRef.getStatement("hold_snapshot")%>
+
+  - name: Tune the server
     when: [STAGED and not CAREFUL, KEYED and not CAREFUL]
     sql: <%=odiRef.getStatement("tune")%>
 
@@ -84,9 +88,16 @@ tasks:
     when: LARGE_FLOW and KEYED and not UNIQUE_TARGET
     sql: <%=odiRef.getStatement("prefer_hashing")%>
 
-  - name: Flow control
+  - name: Set aside the rows that break a rule
     phase: apply
-    when: STAGED and HAS_RULES
+    when: SIFTED
+    counter: aside
+    sql: |
+      insert into <%=odiRef.getTable("FLOW_NAME")%> (<%=odiRef.getColList("[COL_NAME]", ", ", "FLOW")%>, ODI_MISFITS)
+      select * from <%=odiRef.getFlow("BROKEN")%> S
+
+  - name: Flow control
+    when: [STAGED and HAS_RULES, SIFTED]
     sql: <%@ INCLUDE CKM_FLOW DELETE_ERRORS %>
 
   # Two rows of a journal's source may have one update key, and the flow holds only the one that changed.
@@ -105,5 +116,5 @@ tasks:
 
   - name: Drop flow table
     always: true
-    when: STAGED and DELETE_TEMPORARY_OBJECTS
+    when: [STAGED and DELETE_TEMPORARY_OBJECTS, SIFTED and DELETE_TEMPORARY_OBJECTS]
     sql: <%=odiRef.getStatement("drop", "FLOW_NAME")%>

@@ -104,8 +104,9 @@ typedef struct {
     const char *name;
     const char *description;
     bool is_view;
-    bool in_document;   /* one of several related tables in a file, whose structure outlives its rows */
-    GPtrArray *columns; /* of Column; a model may leave it empty */
+    bool is_transactional; /* it is known that a rollback restores it, and that a transaction can read it twice alike */
+    bool in_document;      /* one of several related tables in a file, whose structure outlives its rows */
+    GPtrArray *columns;    /* of Column; a model may leave it empty */
     Key *primary_key;
     GPtrArray *alternate_keys;
     GPtrArray *indexes; /* of Key: those that are not unique, where the server cannot join without one */

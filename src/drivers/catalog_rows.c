@@ -135,7 +135,8 @@ static Table *table_from_rows(Arena *arena, const Dialect *dialect, const GPtrAr
 {
     Field *first = rows->pdata[0];
     Table *table = table_new(arena, first[COLUMN_ROW_TABLE]);
-    table->is_view = is_set(first[COLUMN_ROW_IS_VIEW]);
+    table->is_view = is_set(first[COLUMN_ROW_TABLE_KIND]);
+    table->is_transactional = g_strcmp0(first[COLUMN_ROW_TABLE_KIND], "transactional") == 0;
     table->description = unless_empty(first[COLUMN_ROW_TABLE_COMMENT]);
     EACH(Field, row, rows)
         if (row[COLUMN_ROW_NAME])

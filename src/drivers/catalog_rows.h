@@ -7,7 +7,7 @@
 /* One row for each column, each table's in their order. */
 enum {
     COLUMN_ROW_TABLE,
-    COLUMN_ROW_IS_VIEW,
+    COLUMN_ROW_TABLE_KIND,    /* set for a view; "transactional" for Table.is_transactional */
     COLUMN_ROW_TABLE_COMMENT, /* comments may be NULL or empty */
     COLUMN_ROW_NAME,          /* NULL in the one row of a table without columns */
     COLUMN_ROW_TYPE,          /* for sql_read_type() */

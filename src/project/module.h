@@ -29,7 +29,8 @@ typedef enum {
     COUNTER_DELETE,
     COUNTER_ERROR,
     COUNTER_FLOW,
-    COUNTER_DISPLACED
+    COUNTER_DISPLACED,
+    COUNTER_ASIDE
 } TaskCounter;
 
 typedef struct {

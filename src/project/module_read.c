@@ -19,7 +19,7 @@ const char *const task_source_keys[] = {"schema", "sql", "technology", NULL};
 
 static const char *const kinds[] = {"ikm", "lkm", "ckm", "jkm", "rkm", "skm", NULL};
 static const char *const phases[] = {"prepare", "fill", "remove", "apply", "cleanup", NULL};
-static const char *const counters[] = {"insert", "update", "delete", "error", "flow", "displaced", NULL};
+static const char *const counters[] = {"insert", "update", "delete", "error", "flow", "displaced", "aside", NULL};
 
 const char *module_kind_name(ModuleKind kind)
 {

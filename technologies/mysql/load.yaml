@@ -1,6 +1,8 @@
-# There is no `refuse_if`, because a MyISAM table keeps the rows of a statement that fails; and no `truncate`, because
-# it commits.
+# There is no `truncate`, because it commits.
 load:
+  # One more than the highest unsigned number is an error in every mode.
+  refuse_if: "~0 + case when {0} then 1 else 0 end > 0"
+  may_keep_failed_rows: true
   create_temporary: create temporary table
   # MariaDB has this variable. MySQL, which lacks it, cannot name a temporary table twice in one query.
   temporary_if: select @@aria_block_size as probe

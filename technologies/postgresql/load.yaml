@@ -12,6 +12,7 @@ load:
   untune_on: could not resize shared memory segment
   statements:
     truncate: truncate table {0}
+    hold_snapshot: set transaction isolation level repeatable read
     # A small sample is enough to choose between hashing and an index.
     analyze: set local default_statistics_target = 5; analyze {0}; set local default_statistics_target to default
     # Where no index serves a join, one estimate that is too low would make it quadratic.

@@ -78,7 +78,7 @@ static void add_column(Reading *reading, Value *table, Value *listed)
     bool automatic = says(listed[COLUMN_AUTOMATIC], "yes") || says(listed[COLUMN_TYPE], " identity");
     const char *row[COLUMN_ROW_WIDTH] = {
         [COLUMN_ROW_TABLE] = table[LISTED_TABLE],
-        [COLUMN_ROW_IS_VIEW] = says(table[TABLE_KIND], "view") ? "1" : NULL,
+        [COLUMN_ROW_TABLE_KIND] = says(table[TABLE_KIND], "view") ? "1" : NULL,
         [COLUMN_ROW_TABLE_COMMENT] = table[TABLE_REMARKS],
         [COLUMN_ROW_NAME] = listed[COLUMN_NAME],
         [COLUMN_ROW_TYPE] = bridge_spelling(reading->bridge, reading->arena, &field, true),

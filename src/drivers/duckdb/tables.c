@@ -83,6 +83,7 @@ static void complete_tables(const GPtrArray *tables, const GPtrArray *objects)
         if (!table || object[OBJECT_INDEX_NAME])
             continue;
         table->is_view = g_str_equal(object[OBJECT_KIND], "view");
+        table->is_transactional = !table->is_view;
         table->description = object[OBJECT_COMMENT];
         if (!table->is_view)
             read_definition(table, object[OBJECT_SQL]);

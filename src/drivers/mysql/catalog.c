@@ -7,10 +7,13 @@
 
 #include <string.h>
 
-enum { TABLE_NAME, TABLE_IS_VIEW, TABLE_COMMENT };
+enum { TABLE_NAME, TABLE_KIND, TABLE_COMMENT };
 
+/* At these levels of isolation, INSERT ... SELECT locks what it has read. */
 static const char *const TABLES =
-    "select table_name, table_type like '%VIEW', if(table_type like '%VIEW', null, table_comment)"
+    "select table_name, case when table_type like '%VIEW' then '1'"
+    "  when engine = 'InnoDB' and {isolation} in ('REPEATABLE-READ', 'SERIALIZABLE') then 'transactional' end,"
+    " if(table_type like '%VIEW', null, table_comment)"
     " from information_schema.tables where table_schema = {schema} and table_type not in ('SEQUENCE', 'TEMPORARY')";
 
 /* A comment that starts with "weir:" holds the portable type. "recoded" marks text whose bytes are not UTF-8. */
@@ -66,6 +69,7 @@ static GPtrArray *ask(const Reading *reading, const char *query, const char *tab
     Connection *connection = reading->connection;
     GString *sql = g_string_assign(arena_string(arena), query);
     g_string_replace(sql, "{default}", reading->is_mariadb ? MARIADB_DEFAULT : MYSQL_DEFAULT, 1);
+    g_string_replace(sql, "{isolation}", reading->is_mariadb ? "@@tx_isolation" : "@@transaction_isolation", 1);
     g_string_replace(sql, "{schema}",
                      table ? arena_printf(arena, "%s and table_name = %s", reading->schema,
                                           sql_string(arena, connection->dialect, table))
@@ -110,7 +114,7 @@ static GPtrArray *join_columns(Arena *arena, GPtrArray *tables, GPtrArray *colum
         const char **table = g_hash_table_lookup(by_table, column[COLUMN_ROW_TABLE]);
         if (!table)
             continue;
-        column[COLUMN_ROW_IS_VIEW] = table[TABLE_IS_VIEW];
+        column[COLUMN_ROW_TABLE_KIND] = table[TABLE_KIND];
         column[COLUMN_ROW_TABLE_COMMENT] = table[TABLE_COMMENT];
         list_add(joined, column);
     }

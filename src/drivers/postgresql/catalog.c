@@ -5,7 +5,9 @@
 
 /* A domain counts as the type that it is built on, with its NOT NULL. {tables} picks the rows of pg_class c. */
 static const char *const COLUMNS =
-    "select c.relname, c.relkind in ('v', 'm'),"
+    "select c.relname,"
+    "  case when c.relkind in ('v', 'm') then '1' when c.relkind = 'r' and not c.relhassubclass then 'transactional' "
+    "end,"
     "  (select description from pg_description where objoid = c.oid and classoid = c.tableoid and objsubid = 0),"
     "  a.attname,"
     "  case when t.typtype <> 'd' then format_type(a.atttypid, a.atttypmod) else ("

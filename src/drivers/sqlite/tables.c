@@ -171,6 +171,7 @@ static Table *read_table(Connection *connection, Arena *arena, const Schema *sch
     if (list_length(found) == 0)
         return NULL;
     Table *table = found->pdata[0];
+    table->is_transactional = !table->is_view;
     const char *from = sql_table_name(arena, connection->dialect, schema, table->name);
     if (connection->driver == &driver_sqlite) {
         find_missing_types((Lite *)connection, arena, from, table);

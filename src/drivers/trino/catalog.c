@@ -47,7 +47,7 @@ static void add_table_facts(Arena *arena, const GPtrArray *columns, const GPtrAr
     EACH(const char *, table, tables) {
         const char **row = g_hash_table_lookup(first_rows, table[0]);
         if (row && g_strcmp0(table[2], "true") == 0)
-            row[COLUMN_ROW_IS_VIEW] = table[2];
+            row[COLUMN_ROW_TABLE_KIND] = table[2];
         else if (row)
             row[COLUMN_ROW_TABLE_COMMENT] = table[1];
     }

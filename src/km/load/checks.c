@@ -1,5 +1,6 @@
 #include "km/load/checks.h"
 
+#include "flow/inspect.h"
 #include "km/load/fragments.h"
 
 const char *const check_kind_names[] = {
@@ -54,9 +55,20 @@ static bool is_partly_updated(const Subject *subject, const GPtrArray *fields)
     return writes && keeps;
 }
 
+static bool is_volatile(const Subject *subject, const Rule *rule)
+{
+    if (!rule || !rule->condition)
+        return false;
+    EACH(const Field, field, subject_fields(subject, rule->columns))
+        if (field->on_target)
+            return true;
+    return expr_find(rule->condition, expr_is_volatile) != NULL;
+}
+
 static void add_check(Subject *subject, Check check)
 {
     check.keeps_stored = check.rule && check.kind != CHECK_SCOPE && is_partly_updated(subject, check.fields);
+    check.repeats = check.broken && !check.keeps_stored && !is_volatile(subject, check.rule);
     check.number = (int)subject->checks->len;
     list_add(subject->checks, ARENA_COPY(subject->arena, Check, &check));
 }
@@ -405,9 +417,23 @@ static bool check_can_wait(const Subject *subject, const Check *check)
     return !check->against_target && (!check->within_flow || subject->query->table);
 }
 
+bool checks_can_be_redone(const Subject *subject)
+{
+    return dialect_text(subject->dialect, "load.refuse_if") &&
+           (subject->target->table->is_transactional || !dialect_has(subject->dialect, "load.may_keep_failed_rows"));
+}
+
+bool checks_can_sift(const Subject *subject)
+{
+    EACH(const Check, check, subject->checks)
+        if (!check->repeats && check->kind != CHECK_NOT_NULL)
+            return false;
+    return true;
+}
+
 bool checks_can_wait(const Subject *subject)
 {
-    if (!dialect_text(subject->dialect, "load.refuse_if"))
+    if (!checks_can_be_redone(subject))
         return false;
     EACH(const Check, check, subject->checks)
         if (!check_can_wait(subject, check))

@@ -112,7 +112,7 @@ static bool complete(const Choice *choice, Recipe *recipe, GError **error)
 {
     Subject *subject = recipe->subject;
     recipe_state_facts(recipe);
-    if (subject->staged || subject->changes_only || (subject->dialect && !subject->marks_misfits))
+    if (subject->staged || subject->sifted || subject->changes_only || (subject->dialect && !subject->marks_misfits))
         subject_change_table(subject);
     EACH(const ModuleTask, task, subject->dialect ? recipe->rendering.module->tasks : NULL) {
         bool deletes = false;
@@ -254,18 +254,34 @@ static bool needs_flow_table(const Choice *choice, const Recipe *recipe, const L
     return !subject->changes_only || subject->crosses || !subject->query->table || history_is_timed(recipe);
 }
 
+/* Whether the flow is a scan of one table, which gives the same rows a second time. A snapshot that must be asked for
+ * would be that of the whole transaction, so it is taken only where that holds nothing else. */
+static bool can_read_twice(const Choice *choice, const Recipe *recipe, const Load *load)
+{
+    const Subject *subject = recipe->subject;
+    const Query *query = subject->query;
+    if (subject->crosses || subject->mirror_table || !query->table || list_length(load->needs) > 0 ||
+        list_length(query->sources) != 1)
+        return false;
+    const QuerySource *source = query->sources->pdata[0];
+    bool shares_snapshot = dialect_text(subject->dialect, "load.statements.hold_snapshot") &&
+                           (choice->setting->several_loads || !options_flag(recipe->options, "COMMIT"));
+    return source->table->is_transactional && !source->journalized && !shares_snapshot;
+}
+
 /* Where no reject is allowed, a broken rule is rare: the load is tried as if there were none, and is checked only if
- * that fails. */
+ * that fails. Else the good rows still need no work table, if each row tells its own verdict. */
 static void choose_way(const Choice *choice, Recipe *recipe, const Load *load)
 {
     Subject *subject = recipe->subject;
     const MaxErrors *allowed = &choice->target->max_errors;
+    bool careful = choice->setting->careful;
     subject->staged = needs_flow_table(choice, recipe, load);
     if (subject->staged || subject->checks->len == 0 || (subject->crosses && only_values_are_checked(subject)))
         return;
-    subject->hopeful =
-        !choice->setting->careful && allowed->count == 0 && allowed->share <= 0 && checks_can_wait(subject);
-    subject->staged = !subject->hopeful;
+    subject->hopeful = !careful && allowed->count == 0 && allowed->share <= 0 && checks_can_wait(subject);
+    subject->sifted = !careful && !subject->hopeful && checks_can_sift(subject) && can_read_twice(choice, recipe, load);
+    subject->staged = !subject->hopeful && !subject->sifted;
     if (subject->hopeful)
         checks_leave_to_server(subject);
 }

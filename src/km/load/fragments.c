@@ -338,11 +338,29 @@ static const char *has_duplicates(const Subject *subject, const Check *check, co
         flow, joined_terms(arena, present, "and", "1 = 1"), arena_join(arena, grouped, ", "));
 }
 
+const char *fragment_sifted(const Subject *subject, bool broken)
+{
+    Arena *arena = subject->arena;
+    GPtrArray *items = arena_list(arena);
+    GPtrArray *terms = arena_list(arena);
+    EACH(const Field, field, subject->held)
+        list_add(items, arena_printf(arena, "%s as %s", fragment_fitted(subject, field), field->name));
+    EACH(const Check, check, subject->checks)
+        if (check->broken)
+            list_add(terms, arena_printf(arena, "(%s)", check->broken));
+    const char *any = joined_terms(arena, terms, "or", NULL);
+    return arena_printf(arena, "(select * from (select %s, %s as " MISFITS_COLUMN "\n  from (%s) Q) S\n  where %s)",
+                        arena_join(arena, items, ", "), fragment_misfits(subject), fragment_query(subject),
+                        broken ? any : arena_printf(arena, "not coalesce(%s, 1 = 0)", any));
+}
+
 const char *fragment_flow(Subject *subject, bool guarded)
 {
     Arena *arena = subject->arena;
     if (subject->staged || !subject->marks_misfits)
         return subject_flow_table(subject)->sql;
+    if (subject->sifted)
+        return fragment_sifted(subject, false);
     const char *flow = converted_flow(subject, guarded);
     GPtrArray *guards = arena_list(arena);
     EACH(const Check, check, guarded ? subject->checks : NULL) {

@@ -38,9 +38,11 @@ const char *fragment_query(const Subject *subject);
 const char *fragment_fitted(const Subject *subject, const Field *field);
 /* The value of MISFITS_COLUMN for a row of Q. */
 const char *fragment_misfits(const Subject *subject);
-/* The flow in the target's types: its work table, or a derived table that fails at a row which breaks a rule, if it is
- * `guarded`. */
+/* The flow in the target's types: its work table; the good rows of a sifted load; or a derived table that fails at a
+ * row which breaks a rule, if it is `guarded`. */
 const char *fragment_flow(Subject *subject, bool guarded);
+/* A derived table of the flow's rows that break some rule, or of the others, as the flow table would hold them. */
+const char *fragment_sifted(const Subject *subject, bool broken);
 /* Whether the query itself gives the values to insert, with nothing to convert or check. */
 bool flow_is_insertable(const Subject *subject);
 /* Statements that index a work table on each list of Field in `keys`, where the engine needs that; else "". With

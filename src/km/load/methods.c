@@ -350,8 +350,11 @@ static bool get_order_by(Subject *subject, TemplateCall *call, GError **error)
 
 static bool get_flow(Subject *subject, TemplateCall *call, GError **error)
 {
+    const char *which = call_argument(call, 0, "");
     return expect_flow(subject, call, error) &&
-           call_answer(call, fragment_flow(subject, !name_equal(call_argument(call, 0, ""), "UNCHECKED")));
+           call_answer(call, subject->sifted && name_equal(which, "BROKEN")
+                                 ? fragment_sifted(subject, true)
+                                 : fragment_flow(subject, !name_equal(which, "UNCHECKED")));
 }
 
 static bool get_misfits(Subject *subject, TemplateCall *call, GError **error)

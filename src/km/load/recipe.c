@@ -10,19 +10,47 @@
 
 #include <string.h>
 
-static const char *const FACTS[] = {"CROSSES",        "STAGED",         "EMPTIES",
-                                    "SCOPED",         "DELETE_MISSING", "DELETE_CHANGED",
-                                    "JOURNALIZED",    "COPIES_KEY",     "KEYED",
-                                    "UNIQUE_TARGET",  "PLAIN_KEY",      "UPDATES",
-                                    "KEEPS_PREVIOUS", "HISTORY",        "DATED",
-                                    "BACKDATES",      "HAS_RULES",      "TRANSACTIONAL_DDL",
-                                    "CAN_TRUNCATE",   "ONLY_INSERTS",   "CHANGES_ROWS",
-                                    "REMOVES_ROWS",   "MIRRORED",       "READS_FILE",
-                                    "REWRITES_FILE",  "STATIC",         "DELETE_ERRORS",
-                                    "FOUND",          "WITHIN_FLOW",    "AGAINST_TARGET",
-                                    "SELF_REFERENCE", "KEEPS_STORED",   "RESPELLS_KEY",
-                                    "AS_IT_IS",       "CAREFUL",        "LARGE_FLOW",
-                                    "CHANGES_ONLY",   "PARENTS_FIRST",  NULL};
+static const char *const FACTS[] = {"CROSSES",
+                                    "STAGED",
+                                    "EMPTIES",
+                                    "SCOPED",
+                                    "DELETE_MISSING",
+                                    "DELETE_CHANGED",
+                                    "JOURNALIZED",
+                                    "COPIES_KEY",
+                                    "KEYED",
+                                    "UNIQUE_TARGET",
+                                    "PLAIN_KEY",
+                                    "UPDATES",
+                                    "KEEPS_PREVIOUS",
+                                    "HISTORY",
+                                    "DATED",
+                                    "BACKDATES",
+                                    "HAS_RULES",
+                                    "TRANSACTIONAL_DDL",
+                                    "CAN_TRUNCATE",
+                                    "ONLY_INSERTS",
+                                    "CHANGES_ROWS",
+                                    "REMOVES_ROWS",
+                                    "MIRRORED",
+                                    "READS_FILE",
+                                    "REWRITES_FILE",
+                                    "STATIC",
+                                    "DELETE_ERRORS",
+                                    "FOUND",
+                                    "WITHIN_FLOW",
+                                    "AGAINST_TARGET",
+                                    "SELF_REFERENCE",
+                                    "KEEPS_STORED",
+                                    "RESPELLS_KEY",
+                                    "AS_IT_IS",
+                                    "CAREFUL",
+                                    "LARGE_FLOW",
+                                    "CHANGES_ONLY",
+                                    "PARENTS_FIRST",
+                                    "SIFTED",
+                                    "REPEATS",
+                                    NULL};
 static const char *const DESTINATIONS[] = {"target", "flow", "recycled", "mirror", "errors", NULL};
 
 #define BROKEN_RULES "broken"
@@ -178,6 +206,7 @@ void recipe_state_facts(Recipe *recipe)
     recipe_set(recipe, "CHANGES_ONLY", subject->changes_only);
     recipe_set(recipe, "CROSSES", subject->crosses);
     recipe_set(recipe, "STAGED", subject->staged);
+    recipe_set(recipe, "SIFTED", subject->sifted);
     recipe_set(recipe, "HAS_RULES", subject->checks->len > 0);
     recipe_set(recipe, "TRANSACTIONAL_DDL", dialect && dialect_has(dialect, "load.transactional_ddl"));
     recipe_set(recipe, "ONLY_INSERTS", dialect && dialect_has(dialect, "load.only_inserts"));
@@ -240,6 +269,7 @@ bool recipe_render(Recipe *recipe, const ModuleTask *definition, const Check *ch
         recipe_set(recipe, "AGAINST_TARGET", check->against_target);
         recipe_set(recipe, "SELF_REFERENCE", check->self_reference);
         recipe_set(recipe, "KEEPS_STORED", check->keeps_stored);
+        recipe_set(recipe, "REPEATS", check->repeats);
     }
     /* What goes to a file comes from its mirror. */
     if (subject->mirror_table && definition->into && name_equal(definition->into->text, "target"))

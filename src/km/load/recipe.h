@@ -25,6 +25,7 @@ typedef struct {
     const StepFacts *step; /* NULL where nothing will run */
     int64_t now;           /* µs from 1970, once the load has its turn */
     bool keep;             /* work tables outlive the step */
+    bool several_loads;    /* the mapping has more than one target, or calls table functions */
     bool careful; /* there is no second try: check every row before writing any, and leave the server as it is set */
 } Setting;
 

@@ -47,6 +47,7 @@ typedef struct {
     bool against_target; /* keys: so may a row that stays in the target */
     bool loose;          /* keys: the server enforces it, and takes some texts that differ for equal */
     bool keeps_stored;   /* an update writes only some of its columns */
+    bool repeats;        /* `broken` tells of a row alone, and the same each time */
     bool cascades;       /* taking one row out of the flow can make another break it */
 
     const char *parent;        /* references: the table to look in, */
@@ -86,17 +87,18 @@ typedef struct {
     const Stage *changed_keys; /* these two are the Load's */
     const GPtrArray *changed_columns;
 
-    bool crosses;                      /* the query runs on another server */
-    bool sorted;                       /* the order of its rows matters */
-    bool staged;                       /* the whole flow goes into a work table */
-    bool changes_only;                 /* that table is a C$ table, and I$ holds only new and changed rows */
-    bool marks_misfits;                /* it has MISFITS_COLUMN */
-    bool hopeful;                      /* nothing is checked first: the statement fails if a row breaks a rule */
-    bool empties;                      /* the target's rows, or those in scope, go first */
-    bool starts_empty;                 /* this step has just created it */
-    bool recycles;                     /* earlier rejects join the flow */
-    bool checks_rules;                 /* flow control is on */
-    bool lists_itself;                 /* the check module keeps error tables of its own */
+    bool crosses;       /* the query runs on another server */
+    bool sorted;        /* the order of its rows matters */
+    bool staged;        /* the whole flow goes into a work table */
+    bool changes_only;  /* that table is a C$ table, and I$ holds only new and changed rows */
+    bool marks_misfits; /* it has MISFITS_COLUMN */
+    bool hopeful;       /* nothing is checked first: the statement fails if a row breaks a rule */
+    bool sifted;        /* only the rows that break a rule go into the work table; the flow is read twice */
+    bool empties;       /* the target's rows, or those in scope, go first */
+    bool starts_empty;  /* this step has just created it */
+    bool recycles;      /* earlier rejects join the flow */
+    bool checks_rules;  /* flow control is on */
+    bool lists_itself;  /* the check module keeps error tables of its own */
     bool never_inserts, never_updates; /* by the module's options */
 
     const WorkTable *flow_table, *change_table, *reject_table, *mirror_table; /* named on first use */

@@ -26,6 +26,7 @@ typedef struct {
     bool committed;     /* by a task that `commits` */
     int64_t unreadable;
     int64_t displaced;           /* rows of unchanged keys of a journal, which those of changed keys overwrite */
+    int64_t aside;               /* rows that a sifted load has left to its checks */
     int64_t violations;          /* of static control */
     GHashTable *missing_parents; /* before the load */
     GPtrArray *examples;         /* the first rejects, as a message shows them */

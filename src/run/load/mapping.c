@@ -19,7 +19,9 @@ static const Plan *plan(Setting *setting, const Document *mapping, GError **erro
     setting_name_work_tables(setting);
     if (names_loader)
         work_tables_make_lasting(setting->work);
-    return plan_mapping(setting->arena, setting->compiler, mapping, setting->work, error);
+    const Plan *planned = plan_mapping(setting->arena, setting->compiler, mapping, setting->work, error);
+    setting->several_loads = planned && list_length(planned->loads) + list_length(planned->calls) > 1;
+    return planned;
 }
 
 /* A plan that holds once the step has its turn on every target. */

@@ -1,6 +1,7 @@
 /* Goes through the tasks of a module, phase by phase, and counts what they do. */
 #include "base/names.h"
 #include "km/load/atomic.h"
+#include "km/load/checks.h"
 #include "run/load/execution.h"
 #include "run/task.h"
 
@@ -97,9 +98,13 @@ static bool run_counted(Execution *execution, const Recipe *recipe, const Task *
 static void count_rows(Tally *tally, TaskCounter counter, int64_t rows)
 {
     int64_t *const counters[] = {
-        [COUNTER_INSERT] = &tally->counts.inserted, [COUNTER_UPDATE] = &tally->counts.updated,
-        [COUNTER_DELETE] = &tally->counts.deleted,  [COUNTER_ERROR] = &tally->counts.rejected,
-        [COUNTER_FLOW] = &tally->flow_rows,         [COUNTER_DISPLACED] = &tally->displaced,
+        [COUNTER_INSERT] = &tally->counts.inserted,
+        [COUNTER_UPDATE] = &tally->counts.updated,
+        [COUNTER_DELETE] = &tally->counts.deleted,
+        [COUNTER_ERROR] = &tally->counts.rejected,
+        [COUNTER_FLOW] = &tally->flow_rows,
+        [COUNTER_DISPLACED] = &tally->displaced,
+        [COUNTER_ASIDE] = &tally->aside,
     };
     if (counter != COUNTER_NONE)
         *counters[counter] += rows;
@@ -108,9 +113,10 @@ static void count_rows(Tally *tally, TaskCounter counter, int64_t rows)
 
 static bool may_work_carefully(const Recipe *recipe, const GError *failure)
 {
-    const Dialect *dialect = recipe->subject->dialect;
-    const char *symptom = dialect ? dialect_text(dialect, "load.untune_on") : NULL;
-    return !recipe->careful && (recipe->subject->hopeful || (symptom && strstr(failure->message, symptom)));
+    const Subject *subject = recipe->subject;
+    const char *symptom = subject->dialect ? dialect_text(subject->dialect, "load.untune_on") : NULL;
+    return !recipe->careful && (subject->hopeful || (subject->sifted && checks_can_be_redone(subject)) ||
+                                (symptom && strstr(failure->message, symptom)));
 }
 
 /* As the plan's units name what they fill. */
@@ -257,6 +263,23 @@ static bool run_commit(Execution *execution, Recipe *recipe, const ModuleTask *t
            commit_record(execution, recipe, tally, error);
 }
 
+/* A row that was set aside is not loaded, so the checks must have listed it. */
+static bool run_flow_control(Execution *execution, const Recipe *recipe, bool deletes, Tally *tally, GError **error)
+{
+    const Subject *subject = recipe->subject;
+    bool sifts = subject->sifted && execution->step;
+    if (sifts && tally->aside == 0)
+        return true;
+    if (!run_checks(execution, recipe->flow_checks, PHASE_APPLY, deletes, tally, error))
+        return false;
+    if (sifts && tally->aside != tally->counts.rejected) {
+        execution->doubted = true;
+        return fail(error, "%s: some rows break a rule as they are read, and not as they are stored",
+                    target_label(execution->arena, subject->target));
+    }
+    return tally_is_within_limit(execution, subject->target, tally, false, error);
+}
+
 static bool run_own_task(Execution *execution, Recipe *recipe, const ModuleTask *task, Tally *tally, GError **error)
 {
     if (task->commits && recipe->subject->target && subject_is_atomic(recipe->subject))
@@ -272,8 +295,7 @@ static bool run_own_task(Execution *execution, Recipe *recipe, const ModuleTask 
         return true;
     if (include == INCLUDE_STATIC)
         return run_checks(execution, recipe->static_checks, PHASE_APPLY, deletes, tally, error);
-    return run_checks(execution, recipe->flow_checks, PHASE_APPLY, deletes, tally, error) &&
-           tally_is_within_limit(execution, recipe->subject->target, tally, false, error);
+    return run_flow_control(execution, recipe, deletes, tally, error);
 }
 
 bool run_phase(Execution *execution, Recipe *recipe, TaskPhase phase, Tally *tally, GError **error)
