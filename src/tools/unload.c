@@ -283,9 +283,16 @@ static bool read_options(Unload *unload, GError **error)
 
 static bool unload_query(Unload *unload, Connection *connection, const char *sql, GError **error)
 {
+    /* Only running a statement tells whether it gives rows, and by then it has made its changes. */
+    if (g_regex_match_simple("(?s)\\A(\\s+|--[^\\n]*|/\\*.*?\\*/)*+"
+                             "(insert|update|delete|merge|replace|truncate|create|alter|drop)\\b",
+                             sql, G_REGEX_CASELESS, 0)) {
+        fail_at(error, unload->call->place, "the statement is no query");
+        return error_hint(error, "change the database in a procedure's task");
+    }
     g_autoptr(Source) source = connection_query(connection, &(QueryRequest){.sql = sql}, error);
     if (source && source->columns->len == 0)
-        return fail_at(error, unload->call->place, "the statement is no query");
+        return fail_at(error, unload->call->place, "the statement has run, but is no query");
     return source && write_rows(unload, source, error);
 }
 
