@@ -1,6 +1,7 @@
 """For tables of mistakes. A » in a file's text marks the place that the message must name."""
 
 import shlex
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -38,10 +39,18 @@ class Mistakes:
 
     def refuses(self, command, cause, files=None, status=2):
         place = "".join(self.write(name, text) for name, text in (files or {}).items())
-        said = self.project.weir(*shlex.split(command), status=status).stderr
+        said = self.project.weir(*shlex.split(command), status=status).stderr.replace(f"{self.project.folder}/", "")
         assert place + cause in said, f"expected {place}{cause}, in:\n{said}"
 
 
 @pytest.fixture(name="mistakes")
 def fixture(new_project):
     return Mistakes(new_project)
+
+
+@pytest.fixture(name="deaf_port")
+def deaf_port_fixture():
+    """A port of loopback that is the test's own and takes no connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

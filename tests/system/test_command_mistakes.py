@@ -1,5 +1,6 @@
 """A wrong command line says what is wrong with it."""
 
+import pytest
 from mistakes import each, fixture  # noqa: F401
 
 COMMANDS = [
@@ -8,12 +9,22 @@ COMMANDS = [
     ("access user ann", "the password is the first line of standard input, in UTF-8"),
     ("access user ann --expires 1d", "--expires is for tokens"),
     ("access token t --expires soon", "--expires is a length of time, such as 90d or 12h"),
-    ("agent --drain -1", "--max-sessions and --drain cannot be negative"),
+    ("access token a/b", "a name has up to 100 letters, digits and . _ - @"),
+    ("access token t --role king", "a role is viewer, operator or developer, and not king"),
+    ("access remove user nobody", "there is no user nobody"),
+    ("agent --port 0 --drain -1", "--max-sessions and --drain cannot be negative"),
+    ("agent --port 0 --proxy weir/path",
+     "--proxy is the URL that clients call, with no path: https://weir.example.org"),
+    ("agent --port 0 --key key.pem", "TLS needs both --certificate and --key"),
+    ("agent --port 0 --listen 1.2.3.4.5", "1.2.3.4.5 is not an IP address"),
+    ("agent --port 70000", "a port is a number from 0 to 65535"),
     ("check files", "no model describes the schema files"),
     ("conform", "name the server to check"),
     ("conform files", "the server files has no SQL, so there is nothing to check"),
     ("conform db no_such_check", "no check matches no_such_check"),
     ("copy f.csv nowhere", "nowhere is neither a file, nor URL#TABLE, nor SCHEMA.DATASTORE"),
+    ("copy f.csv db.new --decimal ';'", "decimal cannot be ;"),
+    ("copy db.e g.csv --encoding runes", "unknown encoding runes"),
     ("copy weir db.t", "weir is neither a file, nor URL#TABLE, nor SCHEMA.DATASTORE"),
     ("copy f.csv g.csv --format tsv", "--format applies only to a copy into a folder"),
     ("errors e", "e is no datastore: write it as SCHEMA.NAME"),
@@ -26,13 +37,20 @@ COMMANDS = [
     ("lineage db.nobody", "no mapping reads or loads db.nobody"),
     ("lineage db.e --format png", "--format cannot be png"),
     ("log last", "last is not the number of a session"),
+    ("log 7", "there is no session 7"),
+    ("journal show db.d --subscriber s", "d is not in the journal of db"),
+    ("import empty.xml", "the exports hold no object, so nothing was written"),
+    ("import nested.xml", "nested.xml:1: the export is damaged: an object starts inside another"),
+    ("import deep.xml", "deep.xml:1: the export is damaged: no object of ODI is this large or deep"),
+    ("import broken.zip", "the archive broken.zip is damaged"),
+    ("import nothing.xml", "cannot read nothing.xml: No such file or directory"),
     ("preview m e --rows 0", "--rows must be at least 1"),
     ("restart", "there is no failed session to restart"),
     ("run m --jobs -1", "--jobs cannot be negative"),
     ("run m --log-level 7", "--log-level is a number from 0 to 6"),
     ("run m --var word", "word gives no value"),
     ("run m --follow", "the run read no journal, so there is nothing to follow"),
-    ("run m --follow --agent http://127.0.0.1", "--follow runs in this process, and not on an agent"),
+    ("run m --follow --agent elsewhere", "--follow runs in this process, and not on an agent"),
     ("run m --agent elsewhere", "elsewhere is not the URL of an agent"),
     ("run m twin --version 001", "a version is of one scenario: name just that one"),
     ("run part", "part is a reusable mapping"),
@@ -50,6 +68,10 @@ COMMANDS = [
     ("variables set password a", "variables.yaml:1:33: password is secret, so no value of it is stored"),
 ]
 PROJECT = {
+    "empty.xml": "<SunopsisExport/>",
+    "nested.xml": '<SunopsisExport><Object class="a"><Object class="b"/></Object></SunopsisExport>',
+    "deep.xml": "<SunopsisExport>" + "<a>" * 40,
+    "broken.zip": "PK\3\4" + "x" * 40,
     "f.csv": "n\n1\n",
     "weir/kept": "",
     "variables.yaml": "variables: {word: {default: a}, password: {}}",
@@ -59,6 +81,16 @@ PROJECT = {
     "packages/twin.yaml": "steps: {a: m}",
     "procedures/twin.yaml": "tasks: [{schema: db, sql: select 1}]",
 }
+# A file where Weir wants a folder.
+OBSTACLES = [
+    ("kms", "km copy 'CKM SQL'", "cannot make the folder kms: Not a directory"),
+    ("scenarios", "scenario build m", "cannot make the folder scenarios: Not a directory"),
+    ("models", "reverse db", "cannot make the folder models: Not a directory"),
+    (".weir", "run m", "cannot write the repository in .weir: Not a directory"),
+    ("a", "sql sqlite:a/b/c.db 'create table t (n integer)'", "server sqlite: cannot make a/b: Not a directory"),
+    ("a", "sql duckdb:a/b/c.db 'create table t (n integer)'", "server duckdb: cannot open a/b/c.db: Not a directory"),
+    ("a", "copy db.e a/b/c.csv", "cannot read a/b/c.csv: Not a directory"),
+]
 # The text of tests/t.yaml.
 TESTS = [
     ("{run: m, fails: x, given: {»db.e: []}}", "neither a model nor these rows tell the columns of db.e"),
@@ -68,17 +100,24 @@ TESTS = [
 
 
 @each("command, cause", COMMANDS)
-def test_command(mistakes, command, cause):
+def test_command(mistakes, monkeypatch, command, cause):
+    monkeypatch.setenv("WEIR_TOKEN", "a-token-for-the-tests")
     mistakes.refuses(command, cause, PROJECT)
+
+
+@each("name, command, cause", OBSTACLES)
+def test_file_in_the_way(mistakes, name, command, cause):
+    mistakes.refuses(command, cause, {name: "", "mappings/m.yaml": PROJECT["mappings/m.yaml"]}, status=1)
 
 
 def test_argument_that_is_not_text(mistakes):
     mistakes.refuses("run \udcff", "argument 2 is not valid UTF-8")
 
 
-def test_sessions_outside_a_project(mistakes):
+@pytest.mark.parametrize("command", ["sessions", "agent --port 0"])
+def test_outside_a_project(mistakes, command):
     (mistakes.project.folder / "weir.yaml").unlink()
-    mistakes.refuses("sessions", "there is no weir.yaml in")
+    mistakes.refuses(command, "there is no weir.yaml in")
 
 
 def test_stop_of_an_ended_session(mistakes):

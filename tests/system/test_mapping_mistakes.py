@@ -60,6 +60,8 @@ COMPONENTS = [
      "x has two attributes named name"),
     ("x: {unpivot: e, row_locator: fact, rows: »{}}", "no row gives an attribute"),
     ("x: {source: »e}", "e is not the name of a datastore"),
+    ("x: {source: files.f, »journalized: s}", "files.f is in no journal"),
+    ("x: {dataset: {»a: db.loose, b: db.d}}", "references lead from a to b in more than one way"),
     ("x: {source: »db.nobody}", "db has no datastore nobody"),
     ("x: {source: db.e, partition: »p1}", "tables on db have no partitions to name"),
     ("x: {source: db.e, »watch: false}", "watch has no effect on a source that is read whole"),
@@ -78,6 +80,7 @@ EXPRESSIONS = [
     ("rank() over (order by id nulls »middle)", "expected FIRST or LAST, but found middle"),
     ("»(select 1 from d", "this ( is never closed"),
     ("id is »missing", "expected NULL, TRUE, FALSE or DISTINCT FROM, but found missing"),
+    ("listagg(name) within group »order by id", "expected (, but found order"),
     ("»date '2024-02-30'", "'2024-02-30' is not a date"),
     ("born > »'soon'", "'soon' is not a timestamp"),
     ("id in (1, »'one')", "'one' is not a number"),
@@ -137,7 +140,10 @@ WHOLE_FILES = [
     ("components: {i: {input: {n: integer}}, o: {output: i}}\n»before: [{schema: db, sql: select 1}]",
      "a reusable mapping cannot have tasks of its own"),
 ]
-REUSABLE = {
+BESIDE = {
+    "f.csv": "n\n1\n",
+    "models/db.yaml": """datastores: {loose: {references: {
+        one: {columns: [n], to: d}, two: {columns: [n], to: d}}}}""",
     "mappings/part.yaml": "components: {people: {input: {name: text}}, o: {output: people}}",
     "mappings/whole.yaml": "components: {e: {source: db.e}, one: {output: e}, two: {output: e}}",
 }
@@ -150,7 +156,7 @@ def mapping(components, target="target: db.new, integration: append"):
 
 @each("components, cause", COMPONENTS)
 def test_component(mistakes, components, cause):
-    mistakes.refuses("plan m", cause, REUSABLE | mapping(components))
+    mistakes.refuses("plan m", cause, BESIDE | mapping(components))
 
 
 @each("expression, cause", EXPRESSIONS)

@@ -1,6 +1,6 @@
 """Each mistake in a project's settings, models, procedures and packages is named, at its place."""
 
-from mistakes import each, fixture  # noqa: F401
+from mistakes import deaf_port_fixture, each, fixture  # noqa: F401
 
 FILES = [
     ("weir.yaml", 'servers: {db: "sqlite:x"}\ncontexts: {dev: {»a.b: db}}',
@@ -27,6 +27,8 @@ FILES = [
     ("kms/k.yaml", "{extends: CKM SQL, kind: »ikm}", "CKM SQL is of the kind ckm"),
     ("kms/k.yaml", "{extends: CKM SQL, tasks: [{name: t, sql: select 1, after: a, »before: b}]}",
      "a task has only one of `after`, `before` and `replace`"),
+    ("kms/k.yaml", "{extends: CKM SQL, tasks: [{name: t, sql: select 1, before: »u}]}", 'CKM SQL has no task "u"'),
+    ("models/files.yaml", "»journal: {datastores: [f]}", "files is on a server without SQL, which can keep no journal"),
     ("tests/t.yaml", "{run: m, given: {»db.e: 5}}", "these are not rows for db.e"),
 ]
 URLS = [
@@ -34,6 +36,24 @@ URLS = [
     ("»sqlite:", "the URL of db has nothing behind sqlite:"),
     ("»dbase:x", "the URL of db does not start with a scheme that Weir has a driver for"),
     ("»odbc:DSN=x", "the URL of db does not tell which SQL its server speaks"),
+]
+# What follows the host and port in a URL with that scheme.
+URL_ENDS = [
+    ("mysql", "/db?ssl=1", 'server db: its URL has the unknown parameter "ssl"'),
+    ("mysql", "/db?ssl-mode=sure", 'server db: its URL has the unknown ssl-mode "sure"'),
+    ("mysql", "/db?ssl-mode=verify-ca", "server db: ssl-mode=verify-ca needs ssl-ca=FILE"),
+    ("mysql", "/db?connect-timeout=soon", "server db: connect-timeout takes a number of seconds"),
+    ("mysql", "/db?%zz", "server db: its URL is not valid"),
+    ("trino", "/c/s?colour=red", "server db: colour is no parameter of a trino:// URL"),
+    ("trino", "/c/s?session=fast", "server db: session takes name=value,name=value"),
+    ("trino", "/c/s?stage-folder=a",
+     "server db: loading by Parquet needs stage-folder=FOLDER and stage-schema=CATALOG.SCHEMA"),
+    ("trino", "/c/s?%zz", "server db: its URL is not valid"),
+    ("trino", "/c/s#t", "server db: its URL is not valid"),
+    ("jms:stomp", "?colour=red", 'server db: its URL has the unknown parameter "colour"'),
+    ("jms:stomp", "?ssl-ca=ca.pem", "server db: ssl-ca needs jms:stomp+ssl://"),
+    ("jms:stomp", "?heart-beat=fast", "server db: heart-beat takes a number of milliseconds"),
+    ("jms:stomp", "?%zz", "server db: its URL is not valid"),
 ]
 DATASTORES = [
     ('columns: {a: "»varchar(1,2)"}', "the type varchar(1,2) has a size that it cannot have"),
@@ -121,6 +141,26 @@ def test_file(mistakes, name, text, cause):
 @each("url, cause", URLS)
 def test_url(mistakes, url, cause):
     mistakes.refuses("sql db 'select 1'", cause, {"weir.yaml": f'servers: {{db: "{url}"}}'})
+
+
+@each("scheme, end, cause", URL_ENDS)
+def test_end_of_a_url(mistakes, deaf_port, scheme, end, cause):
+    url = f"{scheme}://u@127.0.0.1:{deaf_port}{end}"
+    mistakes.refuses("reverse db", f"weir.yaml:1:16: {cause}", {"weir.yaml": f'servers: {{db: "{url}"}}'})
+
+
+def test_repository_on_another_server(mistakes):
+    mistakes.refuses("sessions", "a shared repository is on PostgreSQL",
+                     {"weir.yaml": "servers: {}\nrepository: »sqlite:log.db"})
+
+
+def test_two_modules_of_one_name(mistakes):
+    module = "{name: Mine, extends: CKM SQL}"
+    mistakes.refuses("validate", 'has the name "Mine" too', {"kms/a.yaml": module, "kms/b.yaml": module})
+
+
+def test_model_in_the_file_of_another_schema(mistakes):
+    mistakes.refuses("reverse db", "this file describes another schema than db", {"models/db.yaml": "schema: »files"})
 
 
 @each("keys, cause", DATASTORES)
