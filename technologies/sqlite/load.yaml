@@ -3,6 +3,7 @@ load:
   transactional_ddl: true
   update_from: as written
   ignores_references: true
+  stores_as_given: true
   # The lowest integer has no absolute value.
   refuse_if: "abs(case when {0} then -9223372036854775807 - 1 else 1 end) = 1"
   # It makes an index of its own for a join, but not for EXISTS.

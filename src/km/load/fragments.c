@@ -117,7 +117,7 @@ const char *fragment_same(const Subject *subject, const Field *field, const char
 
 const char *fragment_as_stored(const Subject *subject, const Field *field, const char *alias)
 {
-    if (!field->column->native || is_stored(subject, alias))
+    if (!field->column->native || is_stored(subject, alias) || dialect_has(subject->dialect, "load.stores_as_given"))
         return fragment_value(subject, field, alias);
     return sql_read_column(subject->arena, subject->dialect, fragment_written(subject, field, alias), field->column);
 }
