@@ -181,7 +181,8 @@ void task_print(const Task *task, GString *out)
         g_string_append_printf(out, " (on %s)", task->schema->server->name);
     g_string_append_c(out, '\n');
     if (task->source_sql) {
-        print_code(arena, arena_printf(arena, "-- the rows of %s:", task->source_schema->server->name), out);
+        const char *server = task->source_schema->server->name;
+        print_code(arena, arena_printf(arena, "-- the rows of %s%s", server, *task->source_sql ? ":" : ""), out);
         print_code(arena, task->source_sql, out);
         if (!task->into)
             print_code(arena, "-- for each row:", out);

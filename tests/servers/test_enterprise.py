@@ -88,7 +88,7 @@ def planned_statements(project_on, technology):
             project.write("mappings/m.yaml", {"components": components})
             plan = project.weir("plan", "m").stdout
             for server, code in re.findall(r"^  -- .* \(on (\w+)\)\n((?:    .*\n)+)", plan, re.MULTILINE):
-                source = re.match(r"    -- the rows of (\w+):\n", code)
+                source = re.match(r"    -- the rows of (\w+):?\n", code)
                 if (source[1] if source else server) == "dw":
                     statements.update(map(str.strip, code[source.end() if source else 0:].split(";\n")))
     return sorted(statements - {""})

@@ -35,7 +35,7 @@ MODULES = [
     ("tasks: [{name: t, sql: select 1, for_each: »row}]", 2, "`for_each` cannot name row"),
     ("tasks: [»{name: t, phase: apply, into: target}]", 2, 'the task "t" needs a `source` that runs SQL'),
     ("tasks: [{name: t, phase: apply, into: »elsewhere}]", 2, "`into` cannot name elsewhere"),
-    ("tasks: [{name: t, phase: apply, into: target, source: select 1}]", 1,
+    ("tasks: [»{name: t, phase: apply, into: target, source: select 1}]", 2,
      "the task's source gives 1 columns, and 2 are needed"),
     ("tasks: [»{name: t, phase: apply, into: errors, source: select 1}]", 2,
      'the rows for `into: errors` must be those of odiRef.getRule("ROW")'),

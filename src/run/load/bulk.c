@@ -104,9 +104,6 @@ static void add_text_column(const Subject *subject, Intake *intake, const char *
 static bool load(Pump *pump, Connection *connection, const LoadRequest *request, Source *source, int64_t *rows,
                  GError **error)
 {
-    if (list_length(source->columns) != request->intake.columns->len)
-        return fail(error, "the task's source gives %u columns, and %u are needed", list_length(source->columns),
-                    request->intake.columns->len);
     if (!connection_load(connection, request, source, rows, error))
         return false;
     const char *remarks = source->remarks ? source->remarks(source) : NULL;
@@ -129,6 +126,9 @@ static bool load_task_source(Pump *pump, const Task *task, const Server *server,
     g_autoptr(Source) source = connection ? open_query(pump->execution, subject->query, task->source_schema,
                                                        task->source_sql, connection, error)
                                           : NULL;
+    if (source && list_length(source->columns) != request->intake.columns->len)
+        return fail_at(error, task->definition->node->place, "the task's source gives %u columns, and %u are needed",
+                       list_length(source->columns), request->intake.columns->len);
     return source && load(pump, connection, request, source, rows, error);
 }
 

@@ -283,7 +283,8 @@ static bool change_targets(Run *run, GError **error)
             return false;
     EACH(const Load, call, run->calls)
         if (!fill_stages(run, call, true, error) ||
-            !query_run(run->execution, call->query, "Call a table function", run->read, run->reader, error))
+            !query_run(run->execution, call->query, run->read ? "Read the rows" : "Call a table function", run->read,
+                       run->reader, error))
             return false;
     return true;
 }

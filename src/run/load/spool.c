@@ -1,9 +1,9 @@
 #include "run/load/spool.h"
 
 #include "base/convert.h"
+#include "base/temporary.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -42,11 +42,9 @@ static bool spool_failed(GError **error)
 
 static bool spool_open(Spool *spool, GError **error)
 {
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("weir-rejects-XXXXXX", &path, error);
+    int descriptor = temporary_open(error);
     if (descriptor < 0)
         return false;
-    g_unlink(path);
     spool->file = fdopen(descriptor, "a+b");
     return spool->file || spool_failed(error);
 }
