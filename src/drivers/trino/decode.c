@@ -2,6 +2,7 @@
 #include "drivers/trino/decode.h"
 
 #include "base/convert/json.h"
+#include "base/convert/moment.h"
 #include "drivers/trino/statement.h"
 
 enum { FIRST_ROWS = 64, SECONDS_LENGTH = 19, DAY_SECONDS = 86400 };
@@ -123,7 +124,7 @@ static bool read_regional(Batch *batch, Vector *vector, size_t row, Text text)
     if (!zone || value_from_text(batch, vector, row, (Text){text.data, (size_t)(space - text.data)}, NULL))
         return false;
     int64_t *moment = &VECTOR_AT(vector, int64_t, row);
-    int64_t local = *moment / G_USEC_PER_SEC - (*moment % G_USEC_PER_SEC < 0);
+    int64_t local = floor_divide(*moment, G_USEC_PER_SEC);
     int before = offset_at(zone, local - DAY_SECONDS);
     int after = offset_at(zone, local + DAY_SECONDS);
     bool is_before = offset_at(zone, local - before) == before;

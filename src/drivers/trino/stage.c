@@ -3,6 +3,7 @@
 #include "drivers/trino/trino.h"
 
 #include "engine/engine.h"
+#include "formats/parquet/parquet.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -64,11 +65,6 @@ static bool clear_leftovers(const Staging *own, GError **error)
     return true;
 }
 
-static const char *engine_string(const Staging *staging, const char *text)
-{
-    return sql_string(staging->arena, dialect_built_in("duckdb"), text);
-}
-
 static bool write_file(const Staging *staging, Engine *engine, Source *source, int64_t *rows, GError **error)
 {
     Arena *arena = staging->arena;
@@ -83,15 +79,14 @@ static bool write_file(const Staging *staging, Engine *engine, Source *source, i
     }
     const char *before = arena_printf(arena, "copy (select %s from (", arena_join(arena, items, ", "));
     const char *after = arena_printf(arena, ")) to %s (format parquet, compression snappy, use_tmp_file false)",
-                                     engine_string(staging, staging->file));
+                                     sql_string(arena, dialect_built_in("duckdb"), staging->file));
     return engine_feed(engine, before, source, false, after, rows, error);
 }
 
 static bool insert_as_text(const Staging *staging, Engine *engine, const LoadRequest *request, int64_t *rows,
                            GError **error)
 {
-    const char *sql = arena_printf(staging->arena, "select * from read_parquet(%s, hive_partitioning = false)",
-                                   engine_string(staging, staging->file));
+    const char *sql = arena_printf(staging->arena, "select * from %s", parquet_scan(staging->arena, staging->file));
     g_autoptr(Source) source = engine_query(engine, sql, NULL, error);
     return source && trino_insert(staging->trino, request, source, rows, error);
 }
@@ -124,10 +119,9 @@ static bool is_small(const Staging *staging, Engine *engine, int64_t rows)
     GStatBuf status;
     if (rows > SMALL_FILE_ROWS || g_stat(staging->file, &status) != 0 || status.st_size > SMALL_FILE_BYTES)
         return false;
-    const char *sql = arena_printf(staging->arena,
-                                   "select error('long') from read_parquet(%s, hive_partitioning = false) t "
-                                   "having sum(strlen(cast(t as varchar))) * 8 > %ld",
-                                   engine_string(staging, staging->file), staging->trino->address->longest_query);
+    const char *sql =
+        arena_printf(staging->arena, "select error('long') from %s t having sum(strlen(cast(t as varchar))) * 8 > %ld",
+                     parquet_scan(staging->arena, staging->file), staging->trino->address->longest_query);
     return engine_execute(engine, sql, NULL, NULL);
 }
 

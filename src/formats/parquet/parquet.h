@@ -1,4 +1,5 @@
-/* What the files of the Parquet format share. The embedded engine does the reading and writing. */
+/* What the files of the Parquet format share, and what Trino's staging borrows. The embedded engine does the reading
+ * and writing. */
 #pragma once
 
 #include "engine/engine.h"

@@ -19,7 +19,7 @@ bool cell_is_blank(Cell cell)
     return cell.kind == HOLDS_NOTHING || (cell.kind == HOLDS_TEXT && !text_trimmed(cell.text).length);
 }
 
-CellFormat cell_format_built_in(uint32_t id)
+static CellFormat built_in_format(uint32_t id)
 {
     if (id == 49)
         return (CellFormat){.shows = SHOWS_TEXT};
@@ -74,7 +74,7 @@ static Shows shown_by(Text code)
     return date || month_or_minute ? SHOWS_DATE : SHOWS_NUMBER;
 }
 
-CellFormat cell_format_parse(Text code)
+static CellFormat parse_format(Text code)
 {
     size_t zeros = 0;
     while (zeros < code.length && code.data[zeros] == '0')
@@ -84,6 +84,24 @@ CellFormat cell_format_parse(Text code)
     if (code.length == 1 && code.data[0] == '@')
         return (CellFormat){.shows = SHOWS_TEXT};
     return (CellFormat){.shows = shown_by(code)};
+}
+
+GHashTable *cell_codes_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+void cell_codes_add(GHashTable *codes, uint32_t id, Text code)
+{
+    CellFormat format = parse_format(code);
+    g_hash_table_insert(codes, GUINT_TO_POINTER(id), g_memdup2(&format, sizeof format));
+}
+
+void cell_style_add(GArray *formats, GHashTable *codes, uint32_t id)
+{
+    const CellFormat *own = g_hash_table_lookup(codes, GUINT_TO_POINTER(id));
+    CellFormat format = own ? *own : built_in_format(id);
+    g_array_append_val(formats, format);
 }
 
 static Cell cell_in(CellKind kind, const CellBuffer *buffer, const char *end)

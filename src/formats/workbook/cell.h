@@ -32,8 +32,11 @@ typedef struct {
     uint8_t zeros; /* the width of a format that pads codes with zeros: 00000 */
 } CellFormat;
 
-CellFormat cell_format_built_in(uint32_t id);
-CellFormat cell_format_parse(Text code);
+/* A workbook's number formats, by their id, while its styles are being read. Free with g_hash_table_unref. */
+GHashTable *cell_codes_new(void);
+void cell_codes_add(GHashTable *codes, uint32_t id, Text code);
+/* Appends to a list of CellFormat the next style, which names one of those or one that is built in. */
+void cell_style_add(GArray *formats, GHashTable *codes, uint32_t id);
 /* From a workbook's list of CellFormat. A style that is not there is the general one. */
 static inline CellFormat cell_format_of(const GArray *formats, uint32_t style)
 {

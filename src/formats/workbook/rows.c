@@ -1,11 +1,10 @@
 #include "formats/workbook/rows.h"
 
 #include "base/convert.h"
+#include "base/convert/moment.h"
 #include "formats/xml/escape.h"
 
 #include <math.h>
-
-#define DAY_US INT64_C(86400000000)
 
 enum { CELL_MAX_LENGTH = 32767, NARROWEST = 12, WIDEST = 50, TIMESTAMP_WIDTH = 24 };
 
@@ -129,15 +128,14 @@ static bool has_few_digits(Text number)
 /* The number for a moment, into room for VALUE_TEXT_MAX bytes. False for one that a cell does not hold. */
 static bool print_serial(const RowEncoder *encoder, TypeKind kind, int64_t us, char *out, bool *fine)
 {
-    int64_t clock = (us % DAY_US + DAY_US) % DAY_US;
+    int64_t day = floor_divide(us, MICROS_PER_DAY), clock = us - day * MICROS_PER_DAY;
     int32_t serial = 0;
     if (clock % 1000 ||
-        (kind == TYPE_TIME ? us >= DAY_US
-                           : !cell_serial_of_day((int32_t)((us - clock) / DAY_US), encoder->from_1904, &serial)))
+        (kind == TYPE_TIME ? us >= MICROS_PER_DAY : !cell_serial_of_day((int32_t)day, encoder->from_1904, &serial)))
         return false;
     *fine = clock % 1000000;
     uint64_t valid = 1;
-    double number = serial + (double)clock / (double)DAY_US;
+    double number = serial + (double)clock / (double)MICROS_PER_DAY;
     Vector vector =
         clock ? (Vector){TYPE_OF(TYPE_DOUBLE), &number, &valid} : (Vector){TYPE_OF(TYPE_INTEGER), &serial, &valid};
     *value_print(out, &vector, 0) = 0;
@@ -154,7 +152,8 @@ static bool append_value(const RowEncoder *encoder, GString *out, const SheetCol
     if (kind == TYPE_BOOLEAN) {
         text = text_from(VECTOR_AT(vector, bool, row) ? "1" : "0");
     } else if (kind == TYPE_DATE || kind == TYPE_TIME || kind == TYPE_TIMESTAMP) {
-        int64_t us = kind == TYPE_DATE ? VECTOR_AT(vector, int32_t, row) * DAY_US : VECTOR_AT(vector, int64_t, row);
+        int64_t us =
+            kind == TYPE_DATE ? VECTOR_AT(vector, int32_t, row) * MICROS_PER_DAY : VECTOR_AT(vector, int64_t, row);
         if (!print_serial(encoder, kind, us, serial, &fine))
             return false;
         text = text_from(serial);

@@ -221,20 +221,15 @@ static void read_code_page(Biff *biff)
         g_snprintf(biff->code_page, sizeof biff->code_page, "CP%u", page);
 }
 
-/* Formats come before the styles that name them. */
+/* Formats come before the styles that name them. A style names its font first. */
 static void read_format_or_style(Xls *xls, GHashTable *codes)
 {
     Biff *biff = &xls->biff;
     uint32_t id = biff_number(biff, 2);
-    if (biff->type == RECORD_FORMAT) {
-        CellFormat format = cell_format_parse(read_text(xls, biff->unicode ? 2 : 1));
-        g_hash_table_insert(codes, GUINT_TO_POINTER(id), g_memdup2(&format, sizeof format));
-        return;
-    }
-    id = biff_number(biff, 2);
-    const CellFormat *own = g_hash_table_lookup(codes, GUINT_TO_POINTER(id));
-    CellFormat format = own ? *own : cell_format_built_in(id);
-    g_array_append_val(xls->formats, format);
+    if (biff->type == RECORD_FORMAT)
+        cell_codes_add(codes, id, read_text(xls, biff->unicode ? 2 : 1));
+    else
+        cell_style_add(xls->formats, codes, biff_number(biff, 2));
 }
 
 static bool read_globals(Xls *xls, Arena *arena, GError **error)
@@ -244,7 +239,7 @@ static bool read_globals(Xls *xls, Arena *arena, GError **error)
     if (version != VERSION_BIFF5 && version != VERSION_BIFF8)
         return fail_damaged(biff, error);
     biff->unicode = version == VERSION_BIFF8;
-    g_autoptr(GHashTable) codes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) codes = cell_codes_new();
     for (size_t start = biff->next; biff_next(biff); start = biff->next) {
         if (biff->type == RECORD_END)
             return true;

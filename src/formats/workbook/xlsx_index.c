@@ -108,8 +108,7 @@ static void read_codes(Markup *markup, GHashTable *codes)
             !has_room(markup, g_hash_table_size(codes), XLSX_MAX_FORMATS, "number formats"))
             continue;
         markup_decode(markup, g_string_truncate(code, 0), written);
-        CellFormat format = cell_format_parse((Text){code->str, code->len});
-        g_hash_table_insert(codes, GUINT_TO_POINTER(id), g_memdup2(&format, sizeof format));
+        cell_codes_add(codes, id, (Text){code->str, code->len});
     }
 }
 
@@ -120,9 +119,7 @@ static void read_cell_styles(Markup *markup, GHashTable *codes, GArray *formats)
             continue;
         uint32_t id = 0;
         markup_number(markup_attribute(markup, "numFmtId"), &id);
-        const CellFormat *own = g_hash_table_lookup(codes, GUINT_TO_POINTER(id));
-        CellFormat format = own ? *own : cell_format_built_in(id);
-        g_array_append_val(formats, format);
+        cell_style_add(formats, codes, id);
     }
 }
 
@@ -131,7 +128,7 @@ static bool read_styles(Xlsx *xlsx, GError **error)
     const char *part = xlsx_related(xlsx->relationships, "styles");
     if (!part)
         return true;
-    g_autoptr(GHashTable) codes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) codes = cell_codes_new();
     Markup markup;
     markup_start(&markup, xlsx->file, part);
     while (markup_next_inside(&markup, 0)) {

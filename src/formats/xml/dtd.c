@@ -8,31 +8,17 @@ typedef struct {
     GError **error;
 } Walk;
 
-typedef struct {
-    bool repeats, optional;
-} Occurrence;
-
 static bool declare_content(Walk *walk, Element *element, const xmlElement *declaration);
 
 static bool declare_child(Walk *walk, Element *parent, const xmlElementContent *content, Occurrence occurrence)
 {
     const char *name = (const char *)content->name;
     Element *child = shape_find(walk->shape, parent->children, name, NULL);
-    if (child) {
-        child->repeats |= !occurrence.optional || child->required || occurrence.repeats;
-        return true;
-    }
     xmlElement *declaration = xmlGetDtdQElementDesc(walk->dtd, content->name, content->prefix);
-    child = g_hash_table_lookup(walk->shared, declaration);
-    if (child && (occurrence.repeats || element_is_inside(parent, child))) {
-        shape_link(parent, child);
+    if (shape_declare_again(parent, child, g_hash_table_lookup(walk->shared, declaration), occurrence))
         return true;
-    }
-    if (!(child = shape_add(walk->shape, parent, name, NULL, false, walk->error)))
-        return false;
-    child->repeats = occurrence.repeats;
-    child->required = !occurrence.optional;
-    return declare_content(walk, child, declaration);
+    child = shape_declare(walk->shape, parent, name, NULL, occurrence, walk->error);
+    return child && declare_content(walk, child, declaration);
 }
 
 /* A list of any length is a chain of pairs, which is followed without recursion. */

@@ -91,9 +91,33 @@ bool element_is_complex(const Element *element)
     return element->children->len || element->attributes->len;
 }
 
-bool element_is_inside(const Element *element, const Element *ancestor)
+/* True if `ancestor` is the element itself, or lies on its way to the root. */
+static bool is_inside(const Element *element, const Element *ancestor)
 {
     while (element && element != ancestor)
         element = element->parent;
     return element;
+}
+
+bool shape_declare_again(Element *parent, Element *sibling, Element *shared, Occurrence occurrence)
+{
+    if (sibling) {
+        sibling->repeats |= !occurrence.optional || sibling->required || occurrence.repeats;
+        return true;
+    }
+    if (!shared || !(occurrence.repeats || is_inside(parent, shared)))
+        return false;
+    shape_link(parent, shared);
+    return true;
+}
+
+Element *shape_declare(Shape *shape, Element *parent, const char *name, const char *space, Occurrence occurrence,
+                       GError **error)
+{
+    Element *child = shape_add(shape, parent, name, space, false, error);
+    if (child) {
+        child->repeats = occurrence.repeats;
+        child->required = !occurrence.optional;
+    }
+    return child;
 }

@@ -65,5 +65,16 @@ Element *shape_namesake(const Shape *shape, const Element *parent);
 
 /* True if it has children or attributes. */
 bool element_is_complex(const Element *element);
-/* True if `ancestor` is the element itself, or lies on its way to the root. */
-bool element_is_inside(const Element *element, const Element *ancestor);
+
+/* How a schema lets a child occur. */
+typedef struct {
+    bool repeats, optional;
+    bool attributes_only; /* in the base of an XSD's restriction, which repeats its content */
+} Occurrence;
+
+/* True if a declared child needs no new element: the parent has it already as `sibling`, or `shared` stands for the
+ * same declaration elsewhere and can be linked. Either may be NULL. */
+bool shape_declare_again(Element *parent, Element *sibling, Element *shared, Occurrence occurrence);
+/* Else this adds it, as shape_add() does. */
+Element *shape_declare(Shape *shape, Element *parent, const char *name, const char *space, Occurrence occurrence,
+                       GError **error);

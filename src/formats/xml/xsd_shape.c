@@ -12,11 +12,6 @@ typedef struct {
     GError **error;
 } Walk;
 
-typedef struct {
-    bool repeats, optional;
-    bool attributes_only; /* in the base of a restriction, which repeats its content */
-} Occurrence;
-
 static bool declare_node(Walk *walk, Element *element, xmlNode *node, Occurrence occurrence);
 
 static bool is_set(const xmlNode *node, const char *attribute)
@@ -145,20 +140,11 @@ static bool declare_child(Walk *walk, Element *parent, xmlNode *declaration, Occ
     if (!name || is_set(declaration, "abstract"))
         return true;
     Element *child = shape_find(walk->shape, parent->children, name, space);
-    if (child && g_strcmp0(child->space, space) == 0) {
-        child->repeats |= !occurrence.optional || child->required || occurrence.repeats;
+    Element *sibling = child && g_strcmp0(child->space, space) == 0 ? child : NULL;
+    if (shape_declare_again(parent, sibling, g_hash_table_lookup(walk->shared, declaration), occurrence))
         return true;
-    }
-    child = g_hash_table_lookup(walk->shared, declaration);
-    if (child && (occurrence.repeats || element_is_inside(parent, child))) {
-        shape_link(parent, child);
-        return true;
-    }
-    if (!(child = shape_add(walk->shape, parent, name, space, false, walk->error)))
-        return false;
-    child->repeats = occurrence.repeats;
-    child->required = !occurrence.optional;
-    return declare_content(walk, child, declaration);
+    child = shape_declare(walk->shape, parent, name, space, occurrence, walk->error);
+    return child && declare_content(walk, child, declaration);
 }
 
 static bool declare_with_substitutes(Walk *walk, Element *parent, xmlNode *declaration, Occurrence occurrence)
