@@ -15,8 +15,8 @@ load:
     hold_snapshot: set transaction isolation level repeatable read
     # A small sample is enough to choose between hashing and an index.
     analyze: set local default_statistics_target = 5; analyze {0}; set local default_statistics_target to default
-    # Where no index serves a join, one estimate that is too low would make it quadratic.
-    prefer_hashing: set local enable_nestloop = off
+    # Where no index serves a join, an estimate that is too low would make it quadratic, and one too high sort it.
+    prefer_hashing: set local enable_nestloop = off; set local enable_mergejoin = off
     # Walking two indexes is cheaper than the planner thinks, beside hashing whole rows.
     # Each process of such a join walks the whole inner index, so more than two gain little.
     prefer_indexes: >-
