@@ -35,6 +35,17 @@ const char *source_remarks(Source *source)
     return source->remarks ? source->remarks(source) : NULL;
 }
 
+static bool take_batch(Source *source, int worker G_GNUC_UNUSED, Batch **batch, GError **error G_GNUC_UNUSED)
+{
+    *batch = g_steal_pointer(&((OneBatch *)source)->batch);
+    return true;
+}
+
+OneBatch source_of_batch(const GPtrArray *columns, Batch *batch)
+{
+    return (OneBatch){{.columns = columns, .workers = 1, .next = take_batch}, batch};
+}
+
 int source_max_workers(void)
 {
     /* Asking reads a file, and takes longer than a small query. */

@@ -32,6 +32,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 double source_progress(Source *source);
 const char *source_remarks(Source *source);
 
+/* A source of one batch, which stays the caller's, or of none for NULL. It needs no freeing. */
+typedef struct {
+    Source source;
+    Batch *batch; /* until it is taken */
+} OneBatch;
+
+OneBatch source_of_batch(const GPtrArray *columns, Batch *batch);
+
 /* The most workers that a source should offer on this machine. */
 int source_max_workers(void);
 

@@ -121,17 +121,6 @@ bool log_is_quiet(ChangeLog *log, const char *end)
     return g_strcmp0(log->stretch, log->connection->quiet_log) == 0;
 }
 
-typedef struct {
-    Source base;
-    Batch *batch;
-} OneBatch;
-
-static bool give_batch(Source *source, int worker G_GNUC_UNUSED, Batch **batch, GError **error G_GNUC_UNUSED)
-{
-    *batch = g_steal_pointer(&((OneBatch *)source)->batch);
-    return true;
-}
-
 /* As after the key's type was widened. */
 static bool unlist_misfit(void *data, const Reject *reject G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
@@ -147,8 +136,8 @@ static bool load_table(ChangeLog *log, guint table, GError **error)
     LoadRequest request = {.into = log->into[table].into,
                            .intake = {log->into[table].intake.columns, .reject = unlist_misfit, .data = changes}};
     changes->batch->sequence = 0;
-    OneBatch source = {{changes->columns, .workers = 1, .next = give_batch}, changes->batch};
-    return connection_load(log->connection, &request, &source.base, NULL, error);
+    OneBatch rows = source_of_batch(changes->columns, changes->batch);
+    return connection_load(log->connection, &request, &rows.source, NULL, error);
 }
 
 static bool load_batches(ChangeLog *log, GError **error)

@@ -6,7 +6,6 @@
 enum { LINE_WIDTH = 110, MOST_IN_BRACES = 4 };
 
 typedef struct {
-    Importer *importer;
     GString *out;
     Place place;
     size_t counted; /* the lines before this byte are in `place` */
@@ -180,7 +179,7 @@ static void clean_prose(Importer *importer, Node *node)
 
 const char *layout_document(Importer *importer, Node *root, const char *file)
 {
-    Layout layout = {importer, arena_string(importer->arena), {file, 1, 1}, 0};
+    Layout layout = {arena_string(importer->arena), {file, 1, 1}, 0};
     layout_prune(root);
     clean_prose(importer, root);
     set_place(&layout, root);

@@ -9,12 +9,11 @@
 /* One select block, in the pieces that odiRef hands out. Absent clauses are "". */
 typedef struct {
     const char *set_operator; /* joins it to the block before, left to right; "" for the first */
-    bool distinct;
-    GPtrArray *expressions; /* SQL, one for each column of the query */
-    const char *from;       /* without the keyword; joins and derived tables are in here */
-    const char *filter;     /* " and (...) and (...)" */
-    const char *group_by;   /* with its keywords */
-    const char *having;     /* with its keyword */
+    GPtrArray *expressions;   /* SQL, one for each column of the query */
+    const char *from;         /* without the keyword; joins and derived tables are in here */
+    const char *filter;       /* " and (...) and (...)" */
+    const char *group_by;     /* with its keywords */
+    const char *having;       /* with its keyword */
 } SelectBlock;
 
 /* A datastore that a query reads. */

@@ -24,12 +24,6 @@ static void excuse(ToolCall *call, const char *text)
     step_excuse_failure(call->host_data);
 }
 
-static bool set_variable(ToolCall *call, const char *name, const char *text, GError **error)
-{
-    const Variable *variable = variable_find(call->compiler->project, name, call->place, error);
-    return variable && step_assign(call->host_data, variable, text, error);
-}
-
 static void let_go(ToolCall *call)
 {
     step_let_go(call->host_data);
@@ -50,7 +44,6 @@ bool tool_run(Step *step, const Task *task, const Environment *environment, int6
     static const ToolHost host = {.note = note,
                                   .warn = warn,
                                   .excuse = excuse,
-                                  .set_variable = set_variable,
                                   .let_go = let_go,
                                   .start_scenario = start_scenario,
                                   .count_changes = journal_count_for_tool,

@@ -64,7 +64,6 @@ typedef struct {
     void (*warn)(ToolCall *call, const char *text); /* the step then ends as a warning */
     /* As `warn`, for work that has failed: the session then stores no variable's value. */
     void (*excuse)(ToolCall *call, const char *text);
-    bool (*set_variable)(ToolCall *call, const char *name, const char *text, GError **error);
     /* Closes the idle connections, so that other processes can open the database files: before waits and commands. */
     void (*let_go)(ToolCall *call);
     bool (*start_scenario)(ToolCall *call, const ScenarioStart *start, GError **error);

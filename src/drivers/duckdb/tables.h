@@ -1,3 +1,4 @@
+/* DuckDB's catalog. */
 #pragma once
 
 #include "drivers/driver.h"

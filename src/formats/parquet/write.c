@@ -99,18 +99,11 @@ static bool write_rows(FileWriter *base, Source *source, int64_t *rows, GError *
     return copied;
 }
 
-static bool no_batch(Source *source G_GNUC_UNUSED, int worker G_GNUC_UNUSED, Batch **batch,
-                     GError **error G_GNUC_UNUSED)
-{
-    *batch = NULL;
-    return true;
-}
-
 static bool finish(FileWriter *base, GError **error)
 {
     const Writer *writer = (Writer *)base;
-    Source nothing = {.columns = writer->table->columns, .workers = 1, .next = no_batch};
-    return writer->has_written || write_rows(base, &nothing, NULL, error);
+    OneBatch nothing = source_of_batch(writer->table->columns, NULL);
+    return writer->has_written || write_rows(base, &nothing.source, NULL, error);
 }
 
 static void writer_free(FileWriter *base)

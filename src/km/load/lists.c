@@ -108,7 +108,7 @@ const SelectBlock *flow_block(Subject *subject, int dataset, GError **error)
         return subject->query->blocks->pdata[dataset];
     SelectBlock *block = ARENA_NEW(arena, SelectBlock);
     const char *from = staged ? arena_printf(arena, "%s S", fragment_flow(subject, true)) : subject->query->file->name;
-    *block = (SelectBlock){"", false, arena_list(arena), from, "", "", ""};
+    *block = (SelectBlock){"", arena_list(arena), from, "", "", ""};
     EACH(const Field, field, subject->held)
         list_add(block->expressions, staged ? fragment_value(subject, field, "S") : field->from->name);
     return block;

@@ -291,7 +291,7 @@ static bool get_data_set(Subject *subject, TemplateCall *call, GError **error)
         return false;
     const Property properties[] = {{"Operator", block->set_operator},
                                    {"HAS_JRN", subject_journalized(subject) ? "1" : "0"},
-                                   {"DISTINCT_ROWS", block->distinct ? "distinct" : ""},
+                                   {"DISTINCT_ROWS", ""},
                                    {NULL, NULL}};
     return answer_property(call, properties, error);
 }
@@ -305,8 +305,7 @@ static bool get_data_set_bound(Subject *subject, TemplateCall *call, GError **er
 
 static bool get_pop(Subject *subject, TemplateCall *call, GError **error)
 {
-    const SelectBlock *block = flow_block(subject, 0, NULL);
-    const Property properties[] = {{"DISTINCT_ROWS", block && block->distinct ? "distinct" : ""},
+    const Property properties[] = {{"DISTINCT_ROWS", ""}, /* distinct rows are groups */
                                    {"HAS_JRN", subject_journalized(subject) ? "1" : "0"},
                                    {"PARTITION_NAME", ""}, /* a target is loaded whole */
                                    {"POP_NAME", subject->target ? subject->target->mapping : ""},

@@ -169,7 +169,7 @@ Subject *subject_after_staging(Subject *staged)
 static void select_columns(Arena *arena, Query *query, const char *name, const GPtrArray *columns)
 {
     SelectBlock *block = ARENA_NEW(arena, SelectBlock);
-    *block = (SelectBlock){"", false, arena_list(arena), name, "", "", ""};
+    *block = (SelectBlock){"", arena_list(arena), name, "", "", ""};
     GPtrArray *named = arena_list(arena);
     EACH(const Column, column, columns) {
         const char *quoted = sql_identifier(arena, query->dialect, column->name);

@@ -106,7 +106,7 @@ static bool load(Pump *pump, Connection *connection, const LoadRequest *request,
 {
     if (!connection_load(connection, request, source, rows, error))
         return false;
-    const char *remarks = source->remarks ? source->remarks(source) : NULL;
+    const char *remarks = source_remarks(source);
     if (remarks)
         step_note(pump->execution->step, "%s", remarks);
     return true;

@@ -120,12 +120,9 @@ void listings_finish(Execution *execution, bool loaded);
 /* max_errors. A share is judged only once the size of the flow is known, at the latest when the load has `finished`. */
 bool tally_is_within_limit(Execution *execution, const Target *target, const Tally *tally, bool finished,
                            GError **error);
-/* allow_empty. */
-bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *tally, GError **error);
 /* Before and after `delete_missing`: it must take no parent from a row that stays in the same table. */
 GHashTable *missing_parents(Execution *execution, const Subject *subject, bool after_load, GError **error);
-bool tally_keeps_parents(Execution *execution, const Subject *subject, const Tally *tally, GError **error);
-/* All three of these, once the load has counted what it changes. */
+/* max_errors, allow_empty and those parents, once the load has counted what it changes. */
 bool tally_allows_commit(Execution *execution, const Recipe *recipe, const Tally *tally, GError **error);
 /* Works out the unchanged rows, and logs the counts. */
 void tally_reconcile(Execution *execution, const Target *target, Tally *tally);

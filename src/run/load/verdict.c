@@ -86,7 +86,7 @@ static bool counts_inserts(const Recipe *recipe)
     return false;
 }
 
-bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *tally, GError **error)
+static bool tally_keeps_rows(Execution *execution, const Recipe *recipe, const Tally *tally, GError **error)
 {
     const Subject *subject = recipe->subject;
     const Target *target = subject->target;
@@ -135,7 +135,7 @@ static gboolean was_there(void *parent, void *unused G_GNUC_UNUSED, void *missin
     return !g_hash_table_contains(missing_before, parent);
 }
 
-bool tally_keeps_parents(Execution *execution, const Subject *subject, const Tally *tally, GError **error)
+static bool tally_keeps_parents(Execution *execution, const Subject *subject, const Tally *tally, GError **error)
 {
     if (tally->counts.deleted == 0 || !tally->missing_parents)
         return true;

@@ -70,17 +70,6 @@ bool record_set_key(Arena *arena, const Service *service, Record *record, const 
     return (record->values[position] = value) != NULL;
 }
 
-typedef struct {
-    Source source;
-    Batch *batch; /* until it is taken */
-} OneBatch;
-
-static bool take_batch(Source *source, int worker G_GNUC_UNUSED, Batch **batch, GError **error G_GNUC_UNUSED)
-{
-    *batch = g_steal_pointer(&((OneBatch *)source)->batch);
-    return true;
-}
-
 static bool refuse_value(void *data G_GNUC_UNUSED, const Reject *reject, GError **error)
 {
     return fail_at(error, NOWHERE, "%s", reject->message);
@@ -102,7 +91,7 @@ bool record_check_storable(const ServiceCall *call, const Connection *connection
     EACH(const char, value, values)
         VECTOR_AT(&batch->vectors[value_index], Text, 0) = text_from(value);
     batch->rows = 1;
-    OneBatch row = {{.columns = texts, .workers = 1, .next = take_batch}, batch};
+    OneBatch row = source_of_batch(texts, batch);
     Intake intake = connection_intake(connection, (Intake){.columns = columns, .reject = refuse_value});
     g_autoptr(Source) converted = source_converted(&row.source, &intake);
     return converted->next(converted, 0, &batch, error);

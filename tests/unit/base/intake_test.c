@@ -2,20 +2,6 @@
 
 #include "base/convert.h"
 
-typedef struct {
-    Source source;
-    Batch *batch;
-    bool read;
-} OneBatch;
-
-static bool next_batch(Source *source, G_GNUC_UNUSED int worker, Batch **batch, G_GNUC_UNUSED GError **error)
-{
-    OneBatch *one = (OneBatch *)source;
-    *batch = one->read ? NULL : one->batch;
-    one->read = true;
-    return true;
-}
-
 /* From "a integer!|b text", where "!" is NOT NULL. */
 static GPtrArray *columns_of(Arena *arena, const char *text)
 {
@@ -35,7 +21,7 @@ static GPtrArray *columns_of(Arena *arena, const char *text)
 static OneBatch *source_of(Arena *arena, const char *columns, const char *rows)
 {
     OneBatch *one = ARENA_NEW(arena, OneBatch);
-    one->source = (Source){.columns = columns_of(arena, columns), .workers = 1, .next = next_batch};
+    *one = source_of_batch(columns_of(arena, columns), NULL);
     char **lines = arena_own(arena, g_strsplit(rows, ";", 0), (GDestroyNotify)g_strfreev);
     Batch *batch = one->batch =
         arena_own(arena, batch_new(one->source.columns, g_strv_length(lines)), (GDestroyNotify)batch_free);
@@ -115,13 +101,14 @@ static void test_sharing_and_failing(void)
     g_autoptr(Arena) arena = arena_new();
     OneBatch *one = source_of(arena, "a decimal(6,2)|b text", "1.5|x");
     Intake intake = {.columns = columns_of(arena, "a decimal(9,2)|b varchar(5)")};
+    Batch *given = one->batch;
     g_autoptr(Source) converted = source_converted(&one->source, &intake);
     Batch *batch;
     g_assert_true(converted->next(converted, 0, &batch, NULL));
     for (guint i = 0; i < batch->width; i++)
-        g_assert_true(batch->vectors[i].values == one->batch->vectors[i].values);
+        g_assert_true(batch->vectors[i].values == given->vectors[i].values);
 
-    one->read = false;
+    one->batch = given;
     one->batch->file = "f.csv";
     one->batch->lines[0] = 7;
     Intake strict = {.columns = columns_of(arena, "a integer|b text")};
