@@ -96,6 +96,11 @@ tasks:
       insert into <%=odiRef.getTable("FLOW_NAME")%> (<%=odiRef.getColList("[COL_NAME]", ", ", "FLOW")%>, ODI_MISFITS)
       select * from <%=odiRef.getFlow("BROKEN")%> S
 
+  - name: Count the sifted flow
+    when: SIFTED and LIMITS_SHARE and not CHANGES_ONLY
+    counter: flow
+    sql: select count(*) from (<%=odiRef.getQuery()%>) Q
+
   - name: Flow control
     when: [STAGED and HAS_RULES, SIFTED]
     sql: <%@ INCLUDE CKM_FLOW DELETE_ERRORS %>

@@ -136,7 +136,7 @@ void sql_read_type(Arena *arena, const Dialect *dialect, const char *spelled, Co
     if (native)
         column->native = arena_strdup(arena, spelled);
     column->allows = allowed_values(arena, entry_text(entry, "allows"), spelled);
-    column->keeps = entry_text(entry, "keeps");
+    column->keeps = allowed_values(arena, entry_text(entry, "keeps"), spelled);
     if (g_strcmp0(native, "shared") == 0)
         column->native_technology = dialect_name(dialect);
 }

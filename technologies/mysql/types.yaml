@@ -38,7 +38,7 @@ read_types:
   tinyint(1): boolean
   bit(1): {type: boolean, native: shared, read: "{0} + 0"}
   tinyint: {type: smallint, native: shared, allows: "{0} between -128 and 127"}
-  year: {type: smallint, native: shared, read: "CAST({0} AS SIGNED)"}
+  year: {type: smallint, native: shared, read: "CAST({0} AS SIGNED)", keeps: "{0} = 0 OR {0} BETWEEN 1901 AND 2155"}
   "tinyint unsigned*": {type: smallint, native: shared, allows: "{0} between 0 and 255"}
   int: integer
   mediumint: {type: integer, native: shared, allows: "{0} between -8388608 and 8388607"}
@@ -50,25 +50,35 @@ read_types:
   enum: {type: text, native: local, allows: "{0} in ({1})"}
   decimal: {type: decimal, native: if_wide, read: "CAST({0} AS CHAR)"}
   bit: {type: "decimal(20,0)", native: shared, read: "CAST({0} + 0 AS DECIMAL(20,0))", write: "CAST({0} AS UNSIGNED)"}
-  float: {type: real, native: if_sized}
-  double: {type: double, native: if_sized}
-  "float *": {type: real, native: local}
-  "double *": {type: double, native: local}
-  # These hold fewer values than the portable type does, or change some.
+  float:
+    type: real
+    native: if_sized
+    keeps: &real_scale CAST(round({0}, substring_index('{1}', ',', -1) + 0) AS FLOAT) = {0}
+  double:
+    type: double
+    native: if_sized
+    keeps: &double_scale abs(round({0}, substring_index('{1}', ',', -1) + 0) - {0}) <= abs({0}) * 1e-15
+  "float *": {type: real, native: local, keeps: *real_scale}
+  "double *": {type: double, native: local, keeps: *double_scale}
+  # These hold fewer values than the portable type does, or change some. MariaDB cuts a long text that it copies from one
+  # column to another without a word.
   char: {type: varchar, native: local, read: none, write: "rtrim({0})"}
-  tinytext: &short_text {type: text, native: local, read: none}
-  text: *short_text
-  mediumtext: *short_text
+  tinytext: {type: text, native: local, read: none, keeps: &tiny "octet_length({0}) <= 255"}
+  text: {type: text, native: local, read: none, keeps: &plain "octet_length({0}) <= 65535"}
+  mediumtext: {type: text, native: local, read: none, keeps: &medium "octet_length({0}) <= 16777215"}
   longtext: text
   # The driver's word for text that is not stored as UTF-8.
-  char recoded: {type: varchar, native: local, read: "CONVERT({0} USING utf8mb4)", write: "rtrim({0})"}
-  "*char recoded": {type: varchar, native: local, read: "CONVERT({0} USING utf8mb4)"}
-  "*text recoded": {type: text, native: local, read: "CONVERT({0} USING utf8mb4)"}
-  binary: &short_blob {type: blob, native: local}
-  varbinary: *short_blob
-  tinyblob: *short_blob
-  blob: *short_blob
-  mediumblob: *short_blob
+  char recoded: {type: varchar, native: local, read: &recode "CONVERT({0} USING utf8mb4)", write: "rtrim({0})"}
+  "*char recoded": {type: varchar, native: local, read: *recode}
+  tinytext recoded: {type: text, native: local, read: *recode, keeps: *tiny}
+  text recoded: {type: text, native: local, read: *recode, keeps: *plain}
+  mediumtext recoded: {type: text, native: local, read: *recode, keeps: *medium}
+  longtext recoded: {type: text, native: local, read: *recode}
+  binary: {type: blob, native: local, keeps: "octet_length({0}) = {1}"}
+  varbinary: {type: blob, native: local, keeps: "octet_length({0}) <= {1}"}
+  tinyblob: {type: blob, native: local, keeps: *tiny}
+  blob: {type: blob, native: local, keeps: *plain}
+  mediumblob: {type: blob, native: local, keeps: *medium}
   longblob: blob
   time: {type: time, without_size: time(0)}
   datetime: {type: timestamp, without_size: timestamp(0)}

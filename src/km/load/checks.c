@@ -35,8 +35,7 @@ const char *check_code(CheckKind kind)
 
 bool check_is_intrinsic(const Check *check)
 {
-    return check->kind == CHECK_VALUES || check->kind == CHECK_OUT_OF_ORDER ||
-           (check->kind == CHECK_CONDITION && !check->rule);
+    return check->kind == CHECK_VALUES || check->kind == CHECK_OUT_OF_ORDER || check->of_type;
 }
 
 /* Whether an update writes some of these columns, and leaves others as they are stored. */
@@ -116,19 +115,21 @@ static void add_value_checks(Subject *subject)
                                    .fields = LIST_OF(arena, field)});
 }
 
-/* The server would change these values without an error, so no option switches the check off. A time that the mapping
- * computed may be rounded. */
+/* The server would change these values without an error, so no option switches the check off. A time or a float that
+ * the mapping computed may be rounded. */
 static void add_kept_checks(Subject *subject)
 {
     Arena *arena = subject->arena;
     EACH(const Field, field, subject->query && !subject->mirror_table ? subject->held : NULL) {
         const Column *column = field->column;
-        if (!column->keeps || !field->mapped || (field->mapped->computed && column->type.kind != TYPE_TEXT))
+        bool rounds = type_is_dated(column->type) || column->type.kind == TYPE_TIME || type_is_float(column->type);
+        if (!column->keeps || !field->mapped || field->mapped->keeps_type || (field->mapped->computed && rounds))
             continue;
         GString *kept = g_string_assign(arena_string(arena), column->keeps);
         g_string_replace(kept, "{0}", fragment_value(subject, field, "S"), 0);
         add_check(subject, (Check){.kind = CHECK_CONDITION,
                                    .name = "type",
+                                   .of_type = true,
                                    .message = arena_printf(arena, "The value of %s would change in a column of type %s",
                                                            column->name, column->native),
                                    .fields = LIST_OF(arena, field),
@@ -287,7 +288,8 @@ static bool value_is_known(const Subject *subject, const Field *field)
 
 static bool add_condition(Subject *subject, const Rule *rule, CheckKind kind, GError **error)
 {
-    Check check = {.kind = kind, .name = rule->name, .rule = rule, .fields = arena_list(subject->arena)};
+    Check check = {
+        .kind = kind, .name = rule->name, .rule = rule, .fields = arena_list(subject->arena), .of_type = rule->of_type};
     if (kind == CHECK_SCOPE && !subject->query)
         return true;
     EACH(const Field, field, subject_fields(subject, rule->columns)) {
@@ -344,8 +346,8 @@ bool checks_plan(Subject *subject, GError **error)
     if (!subject->dialect)
         return true;
     add_kept_checks(subject);
-    EACH(const Rule, rule, subject->checks_rules ? subject->target->rules : NULL)
-        if (!add_rule(subject, rule, error))
+    EACH(const Rule, rule, subject->target->rules)
+        if ((subject->checks_rules || rule->of_type) && !add_rule(subject, rule, error))
             return false;
     if (is_history(subject) && subject->marks_misfits && subject->history.effective)
         add_order_check(subject);
@@ -404,6 +406,20 @@ static bool server_finds(const Subject *subject, const Check *check)
            !(subject->changes_only && covers_update_key(subject, check->fields));
 }
 
+static bool check_is_streamed(const Subject *subject, const Check *check)
+{
+    return check->kind == CHECK_VALUES || check->kind == CHECK_NOT_NULL ||
+           (check->of_type && subject->dialect && dialect_has(subject->dialect, "load.checks_streamed_types"));
+}
+
+bool checks_are_streamed(const Subject *subject)
+{
+    EACH(const Check, check, subject->checks)
+        if (!check_is_streamed(subject, check))
+            return false;
+    return true;
+}
+
 static bool check_can_wait(const Subject *subject, const Check *check)
 {
     if (check->kind == CHECK_REFERENCE)
@@ -413,14 +429,8 @@ static bool check_can_wait(const Subject *subject, const Check *check)
     if (check->keeps_stored)
         return false;
     if (subject->crosses)
-        return check->kind == CHECK_VALUES || check->kind == CHECK_NOT_NULL;
+        return check_is_streamed(subject, check);
     return !check->against_target && (!check->within_flow || subject->query->table);
-}
-
-bool checks_can_be_redone(const Subject *subject)
-{
-    return dialect_text(subject->dialect, "load.refuse_if") &&
-           (subject->target->table->is_transactional || !dialect_has(subject->dialect, "load.may_keep_failed_rows"));
 }
 
 bool checks_can_sift(const Subject *subject)
@@ -433,8 +443,6 @@ bool checks_can_sift(const Subject *subject)
 
 bool checks_can_wait(const Subject *subject)
 {
-    if (!checks_can_be_redone(subject))
-        return false;
     EACH(const Check, check, subject->checks)
         if (!check_can_wait(subject, check))
             return false;

@@ -9,8 +9,8 @@ extern const char *const check_kind_names[];
 /* Fills in `subject->checks`, and each field's `mandatory`. */
 bool checks_plan(Subject *subject, GError **error);
 
-/* Whether a load that fails is sure to be undone, so that it can be tried again with every check. */
-bool checks_can_be_redone(const Subject *subject);
+/* Whether rows that cross are checked for all of them on their way. */
+bool checks_are_streamed(const Subject *subject);
 /* Whether each row alone tells its verdict, and does so again when it is read again. */
 bool checks_can_sift(const Subject *subject);
 /* Whether the load can go ahead without them, because its own statement fails where one is broken. */

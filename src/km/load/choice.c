@@ -5,6 +5,7 @@
 #include "km/load/checks.h"
 #include "km/load/fragments.h"
 #include "km/load/history.h"
+#include "km/load/way.h"
 
 #define FLOW_MODULE "IKM SQL Flow"
 #define APPEND_MODULE "IKM SQL Control Append"
@@ -64,11 +65,6 @@ static bool has_task_into(const Module *module, const char *destination)
         if (task->into && name_equal(task->into->text, destination))
             return true;
     return false;
-}
-
-static bool is_all_built_in(const Module *module)
-{
-    return !module || (module->built_in && is_all_built_in(module->base));
 }
 
 static bool checks_values(const Module *checker)
@@ -152,7 +148,7 @@ static bool can_merge(const Subject *subject)
 static const Module *atomic_module(const Choice *choice, GError **error)
 {
     const Module *general = module_named(choice->setting, NULL, atomic_module_name(choice->target), MODULE_IKM, error);
-    if (!general || !is_all_built_in(general) || choice->target->integration != INTEGRATION_INCREMENTAL ||
+    if (!general || !module_is_all_built_in(general) || choice->target->integration != INTEGRATION_INCREMENTAL ||
         !choice->starts_empty)
         return general;
     list_add(choice->all, general);
@@ -173,11 +169,11 @@ static const Module *default_module(const Choice *choice, const Subject *subject
     bool is_history = integration == INTEGRATION_SCD2;
     const Module *general =
         module_named(setting, NULL, is_history ? HISTORY_MODULE : INCREMENTAL_MODULE, MODULE_IKM, error);
-    if (general && is_all_built_in(general) && !is_history && choice->starts_empty && !setting->keep) {
+    if (general && module_is_all_built_in(general) && !is_history && choice->starts_empty && !setting->keep) {
         list_add(choice->all, general);
         return module_named(setting, NULL, APPEND_MODULE, MODULE_IKM, error);
     }
-    if (!general || !is_all_built_in(general) || !can_merge(subject) ||
+    if (!general || !module_is_all_built_in(general) || !can_merge(subject) ||
         dialect_has(subject->dialect, "load.prefers_flags"))
         return general;
     bool in_one_statement = dialect_has(subject->dialect, "load.prefers_merge") && !setting->keep;
@@ -215,75 +211,10 @@ static const Module *integration_module(const Choice *choice, const Subject *sub
         fail_at(error, named->place, "%s is for servers on which each statement commits alone", module->name);
         return NULL;
     }
-    if (subject_is_atomic(subject) && is_all_built_in(module))
+    if (subject_is_atomic(subject) && module_is_all_built_in(module))
         return atomic_module(choice, error);
     bool is_for_one_version = module->built_in && !name_equal(module->name, DATED_MODULE);
     return subject_is_dated(subject) && is_for_one_version ? default_module(choice, subject, error) : module;
-}
-
-static bool only_values_are_checked(const Subject *subject)
-{
-    bool checks_types = subject->dialect && dialect_has(subject->dialect, "load.checks_streamed_types");
-    EACH(const Check, check, subject->checks)
-        if (check->kind != CHECK_VALUES && check->kind != CHECK_NOT_NULL &&
-            !(checks_types && check->rule && check->rule->of_type))
-            return false;
-    return true;
-}
-
-static bool needs_flow_table(const Choice *choice, const Recipe *recipe, const Load *load)
-{
-    const Subject *subject = recipe->subject;
-    const Target *target = choice->target;
-    bool appends = names_find(recipe->rendering.module->integrations, INTEGRATIONS[INTEGRATION_APPEND]) >= 0;
-    if (subject_is_atomic(subject) && atomic_needs_flow_table(subject))
-        return true;
-    if (choice->setting->keep || subject->recycles || key_is_respelled(subject) ||
-        (target->delete_missing && !appends) || (load->reads_itself && subject->empties && !subject->mirror_table))
-        return true;
-    if (!is_all_built_in(recipe->rendering.module) || !is_all_built_in(choice->checker))
-        return subject->checks_rules || subject->checks->len > 0 || !appends;
-    if (subject->crosses && subject->held->len < list_length(target->columns))
-        return true;
-    EACH(const Field, field, subject->crosses ? subject->held : NULL)
-        if (!field->mapped->insert)
-            return true;
-    if (appends)
-        return subject->crosses && !options_flag(recipe->options, "INSERT");
-    /* A merge counts the flow in a pass of its own. */
-    return !subject->changes_only || subject->crosses || !subject->query->table || history_is_timed(recipe);
-}
-
-/* Whether the flow is a scan of one table, which gives the same rows a second time. A snapshot that must be asked for
- * would be that of the whole transaction, so it is taken only where that holds nothing else. */
-static bool can_read_twice(const Choice *choice, const Recipe *recipe, const Load *load)
-{
-    const Subject *subject = recipe->subject;
-    const Query *query = subject->query;
-    if (subject->crosses || subject->mirror_table || !query->table || list_length(load->needs) > 0 ||
-        list_length(query->sources) != 1)
-        return false;
-    const QuerySource *source = query->sources->pdata[0];
-    bool shares_snapshot = dialect_text(subject->dialect, "load.statements.hold_snapshot") &&
-                           (choice->setting->several_loads || !options_flag(recipe->options, "COMMIT"));
-    return source->table->is_transactional && !source->journalized && !shares_snapshot;
-}
-
-/* Where no reject is allowed, a broken rule is rare: the load is tried as if there were none, and is checked only if
- * that fails. Else the good rows still need no work table, if each row tells its own verdict. */
-static void choose_way(const Choice *choice, Recipe *recipe, const Load *load)
-{
-    Subject *subject = recipe->subject;
-    const MaxErrors *allowed = &choice->target->max_errors;
-    bool careful = choice->setting->careful;
-    subject->staged = needs_flow_table(choice, recipe, load);
-    if (subject->staged || subject->checks->len == 0 || (subject->crosses && only_values_are_checked(subject)))
-        return;
-    subject->hopeful = !careful && allowed->count == 0 && allowed->share <= 0 && checks_can_wait(subject);
-    subject->sifted = !careful && !subject->hopeful && checks_can_sift(subject) && can_read_twice(choice, recipe, load);
-    subject->staged = !subject->hopeful && !subject->sifted;
-    if (subject->hopeful)
-        checks_leave_to_server(subject);
 }
 
 /* A source that reads only a work table, as in ODI's row-by-row updates, moves no flow. */
@@ -341,10 +272,10 @@ static bool check_deletes_changed(const Module *module, const Target *target, GE
 
 static bool check_deletes_missing(const Module *module, const Target *target, GError **error)
 {
-    if (target->deletes_changed && !is_all_built_in(module) && !check_deletes_changed(module, target, error))
+    if (target->deletes_changed && !module_is_all_built_in(module) && !check_deletes_changed(module, target, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
-    bool deletes = !target->delete_missing || !target->km || is_all_built_in(module);
+    bool deletes = !target->delete_missing || !target->km || module_is_all_built_in(module);
     EACH(const ModuleTask, task, deletes ? NULL : module->tasks)
         deletes |= task->counter == COUNTER_DELETE || mentions(task, "DELETE_MISSING", arena);
     if (deletes)
@@ -400,7 +331,7 @@ static Recipe *add_integration(Choice *choice, Subject *subject, const Load *loa
     if (!recipe || !read_options(choice, recipe, error) || (subject_is_atomic(subject) && !atomic_check(recipe, error)))
         return NULL;
     if (has_flow_table)
-        choose_way(choice, recipe, load);
+        way_choose(choice->setting, recipe, choice->checker, load);
     list_add(recipes, recipe);
     return complete(choice, recipe, error) && add_emptying(choice, recipe, recipes, error) ? recipe : NULL;
 }
@@ -419,7 +350,7 @@ static GPtrArray *recipes_for_file(Choice *choice, const Load *load, GError **er
         return NULL;
     subject = inner->subject;
     if (subject->marks_misfits && !subject->staged && !subject->changes_only && !choice->target->scope &&
-        !inner->static_checks && only_values_are_checked(subject) &&
+        !inner->static_checks && checks_are_streamed(subject) &&
         subject->held->len == list_length(choice->target->columns)) {
         g_ptr_array_set_size(recipes, 0);
         Subject *streamed = subject_of_load(setting->arena, setting->compiler, setting->work, load, false, error);

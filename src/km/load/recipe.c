@@ -10,47 +10,14 @@
 
 #include <string.h>
 
-static const char *const FACTS[] = {"CROSSES",
-                                    "STAGED",
-                                    "EMPTIES",
-                                    "SCOPED",
-                                    "DELETE_MISSING",
-                                    "DELETE_CHANGED",
-                                    "JOURNALIZED",
-                                    "COPIES_KEY",
-                                    "KEYED",
-                                    "UNIQUE_TARGET",
-                                    "PLAIN_KEY",
-                                    "UPDATES",
-                                    "KEEPS_PREVIOUS",
-                                    "HISTORY",
-                                    "DATED",
-                                    "BACKDATES",
-                                    "HAS_RULES",
-                                    "TRANSACTIONAL_DDL",
-                                    "CAN_TRUNCATE",
-                                    "ONLY_INSERTS",
-                                    "CHANGES_ROWS",
-                                    "REMOVES_ROWS",
-                                    "MIRRORED",
-                                    "READS_FILE",
-                                    "REWRITES_FILE",
-                                    "STATIC",
-                                    "DELETE_ERRORS",
-                                    "FOUND",
-                                    "WITHIN_FLOW",
-                                    "AGAINST_TARGET",
-                                    "SELF_REFERENCE",
-                                    "KEEPS_STORED",
-                                    "RESPELLS_KEY",
-                                    "AS_IT_IS",
-                                    "CAREFUL",
-                                    "LARGE_FLOW",
-                                    "CHANGES_ONLY",
-                                    "PARENTS_FIRST",
-                                    "SIFTED",
-                                    "REPEATS",
-                                    NULL};
+static const char *const FACTS[] = {
+    "CROSSES",        "STAGED",        "EMPTIES",       "SCOPED",        "DELETE_MISSING", "DELETE_CHANGED",
+    "JOURNALIZED",    "COPIES_KEY",    "KEYED",         "UNIQUE_TARGET", "PLAIN_KEY",      "UPDATES",
+    "KEEPS_PREVIOUS", "HISTORY",       "DATED",         "BACKDATES",     "HAS_RULES",      "TRANSACTIONAL_DDL",
+    "CAN_TRUNCATE",   "ONLY_INSERTS",  "CHANGES_ROWS",  "REMOVES_ROWS",  "MIRRORED",       "READS_FILE",
+    "REWRITES_FILE",  "STATIC",        "DELETE_ERRORS", "FOUND",         "WITHIN_FLOW",    "AGAINST_TARGET",
+    "SELF_REFERENCE", "KEEPS_STORED",  "RESPELLS_KEY",  "AS_IT_IS",      "CAREFUL",        "LARGE_FLOW",
+    "CHANGES_ONLY",   "PARENTS_FIRST", "SIFTED",        "REPEATS",       "LIMITS_SHARE",   NULL};
 static const char *const DESTINATIONS[] = {"target", "flow", "recycled", "mirror", "errors", NULL};
 
 #define BROKEN_RULES "broken"
@@ -165,6 +132,7 @@ static void state_target_facts(Recipe *recipe)
     EACH(const Check, check, subject->checks)
         compares |= check->against_target || check->parent == subject->table;
     recipe_set(recipe, "EMPTIES", subject->empties);
+    recipe_set(recipe, "LIMITS_SHARE", target->max_errors.share > 0);
     recipe_set(recipe, "SCOPED", target->scope != NULL);
     recipe_set(recipe, "DELETE_MISSING", target->delete_missing && !subject->changed_keys);
     recipe_set(recipe, "DELETE_CHANGED", subject->changed_keys != NULL);
@@ -213,6 +181,11 @@ void recipe_state_facts(Recipe *recipe)
     recipe_set(recipe, "CAN_TRUNCATE", dialect && dialect_text(dialect, "load.statements.truncate"));
     if (subject->target)
         state_target_facts(recipe);
+}
+
+bool module_is_all_built_in(const Module *module)
+{
+    return !module || (module->built_in && module_is_all_built_in(module->base));
 }
 
 Include task_include(const ModuleTask *task, bool *delete_errors)

@@ -38,6 +38,9 @@ void recipe_state_facts(Recipe *recipe);
 /* Sets a fact that `when` and odiRef.getOption() can name. */
 void recipe_set(Recipe *recipe, const char *fact, bool value);
 
+/* Whether neither it nor any module that it extends is the project's. */
+bool module_is_all_built_in(const Module *module);
+
 typedef enum { INCLUDE_NONE, INCLUDE_FLOW, INCLUDE_STATIC } Include;
 
 /* What the task includes, if it is a <%@ INCLUDE %> and nothing else. */

@@ -47,6 +47,7 @@ typedef struct {
     bool against_target; /* keys: so may a row that stays in the target */
     bool loose;          /* keys: the server enforces it, and takes some texts that differ for equal */
     bool keeps_stored;   /* an update writes only some of its columns */
+    bool of_type;        /* a condition that stands for the limits of a native type */
     bool repeats;        /* `broken` tells of a row alone, and the same each time */
     bool cascades;       /* taking one row out of the flow can make another break it */
 

@@ -6,6 +6,11 @@
 #include "run/load/phases.h"
 #include "run/session/control.h"
 
+static bool may_keep_failed_rows(const Target *target)
+{
+    return server_has(target->schema->server, "load.may_keep_failed_rows") && !target->table->is_transactional;
+}
+
 /* Work tables are named while the mapping is planned, before any module has read its options. */
 static const Plan *plan(Setting *setting, const Document *mapping, GError **error)
 {
@@ -21,6 +26,8 @@ static const Plan *plan(Setting *setting, const Document *mapping, GError **erro
         work_tables_make_lasting(setting->work);
     const Plan *planned = plan_mapping(setting->arena, setting->compiler, mapping, setting->work, error);
     setting->several_loads = planned && list_length(planned->loads) + list_length(planned->calls) > 1;
+    EACH(const Load, load, planned ? planned->loads : NULL)
+        setting->careful |= may_keep_failed_rows(load->target);
     return planned;
 }
 
@@ -54,7 +61,7 @@ static bool run_plan(Step *step, Setting setting, const Plan *planned, FeedOutco
     /* History is dated once the load has its turn. */
     setting.now = setting_of_step(step).now;
     bool joins = joins_transaction(step, planned);
-    setting.careful = joins;
+    setting.careful |= joins;
     GPtrArray *prepared = arena_list(step->arena);
     GError *failure = NULL;
     Execution execution;

@@ -1,7 +1,6 @@
 /* Goes through the tasks of a module, phase by phase, and counts what they do. */
 #include "base/names.h"
 #include "km/load/atomic.h"
-#include "km/load/checks.h"
 #include "run/load/execution.h"
 #include "run/task.h"
 
@@ -115,8 +114,7 @@ static bool may_work_carefully(const Recipe *recipe, const GError *failure)
 {
     const Subject *subject = recipe->subject;
     const char *symptom = subject->dialect ? dialect_text(subject->dialect, "load.untune_on") : NULL;
-    return !recipe->careful && (subject->hopeful || (subject->sifted && checks_can_be_redone(subject)) ||
-                                (symptom && strstr(failure->message, symptom)));
+    return !recipe->careful && (subject->hopeful || subject->sifted || (symptom && strstr(failure->message, symptom)));
 }
 
 /* As the plan's units name what they fill. */
