@@ -11,7 +11,7 @@ SET_ASIDE, STAGED = "Set aside the rows that break a rule", "Insert flow into fl
 TARGET = {
     "columns": {"id": "bigint", "n": {"type": "smallint", "not_null": True}, "word": "varchar(4)", "day": "date"},
     "primary_key": ["id"],
-    "conditions": {"positive": "n > 0", "spelled": "word <> 'bad' or n > 50"},
+    "conditions": {"positive": "n > 0", "small": "n < 100", "spelled": "word <> 'bad' or n > 50"},
 }
 VALUES = (["null", "-3", "7", "70", "70", "99999"], ["null", "'bad'", "'BAD'", "'ok'", "'too long'"],
           ["null", "'2024-02-29'", "'2024-02-29'", "'2023-02-29'"])
@@ -41,16 +41,16 @@ def test_sifting_gives_what_staging_gives(new_project, engine, integration):
     settings = {"integration": integration, "max_errors": "unlimited"}
     write_mapping(project, "sift", "s", "sifted", **settings)
     write_mapping(project, "stage", "v", "staged", **settings)
-    for exists in (False, True, True):
-        rows = ", ".join(f"({n}, {', '.join(map(chance.choice, VALUES))})" for n in range(150))
+    for exists, size in ((False, 150), (True, 150), (True, 2500)):
+        rows = ", ".join(f"({n}, {', '.join(map(chance.choice, VALUES))})" for n in range(size))
         project.sql("dw", f"delete from s; insert into s values {rows}")
         staged = project.run("stage")
-        assert STAGED in tasks(project)
+        assert STAGED in tasks(project) and ("Check rows: small" in tasks(project)) == (size < 2000)
         sifted = project.run("sift")
         assert (SET_ASIDE in tasks(project)) == (exists or engine != "mysql")
         for count in ("inserted", "updated", "rejected"):
             assert sifted[count] == staged[count]
-        assert 0 < sifted["rejected"] < 150
+        assert 0 < sifted["rejected"] < size
         assert rejects(project, "sifted") == rejects(project, "staged")
         loaded = [project.records("dw", f"select * from {table} order by id") for table in ("sifted", "staged")]
         assert loaded[0] == loaded[1]

@@ -67,6 +67,14 @@ bool run_checks(Execution *execution, const GPtrArray *recipes, TaskPhase phase,
                 GError **error);
 /* A statement of Weir's own, logged as a task. */
 bool run_statement(Execution *execution, const Schema *schema, const char *name, const char *sql, GError **error);
+/* A query likewise, and its rows. `sum`, which may be NULL, gains the numbers in their first column. */
+const GPtrArray *run_query(Execution *execution, const Schema *schema, const char *name, const char *sql, int64_t *sum,
+                           GError **error);
+
+/* survey.c */
+
+/* Before flow control: marks as idle the checks that no row of the flow table breaks, where that saves time. */
+bool survey_flow(Execution *execution, const Recipe *recipe, GError **error);
 
 /* atomic.c */
 

@@ -24,21 +24,21 @@ static bool gives_count(const Task *task)
            g_str_has_prefix(task->sql, "select count(");
 }
 
-static bool read_count(Execution *execution, const Schema *schema, const char *name, const char *sql, int64_t *rows,
-                       GError **error)
+const GPtrArray *run_query(Execution *execution, const Schema *schema, const char *name, const char *sql, int64_t *sum,
+                           GError **error)
 {
     Connection *connection = step_connection(execution->step, schema->server, error);
     if (!connection)
-        return false;
+        return NULL;
     GError *failure = NULL;
     TaskLog *log = step_task_begin(execution->step, name, schema->server, sql, NULL, NULL);
     const GPtrArray *result = connection_rows(connection, execution->arena, sql, &failure);
-    EACH(const char *, row, result)
-        *rows += row[0] ? strtoll(row[0], NULL, 10) : 0;
-    step_task_end(execution->step, log, *rows, failure);
+    EACH(const char *, row, sum ? result : NULL)
+        *sum += row[0] ? strtoll(row[0], NULL, 10) : 0;
+    step_task_end(execution->step, log, sum ? *sum : 0, failure);
     if (!result)
         g_propagate_error(error, failure);
-    return result != NULL;
+    return result;
 }
 
 static bool merges_new_rows(const Recipe *recipe, const Task *task)
@@ -54,9 +54,9 @@ static bool run_between_counts(Execution *execution, const Task *task, const cha
     const char *sql = arena_printf(execution->arena, "select count(*) from %s", table);
     int64_t before = 0;
     int64_t after = 0;
-    bool done = read_count(execution, task->schema, "Count rows before", sql, &before, error) &&
+    bool done = run_query(execution, task->schema, "Count rows before", sql, &before, error) &&
                 task_run(execution->step, task, NULL, rows, error) &&
-                read_count(execution, task->schema, "Count rows after", sql, &after, error);
+                run_query(execution, task->schema, "Count rows after", sql, &after, error);
     *growth = done ? after - before : 0;
     return done;
 }
@@ -140,7 +140,7 @@ static bool perform(Execution *execution, Recipe *recipe, const ModuleTask *defi
         tally->only_recycled = tally->flow_counted && tally->flow_rows == 0;
     int64_t rows = 0;
     bool done = task->into          ? run_bulk(execution, recipe, task, tally, &rows, error)
-                : gives_count(task) ? read_count(execution, task->schema, task->name, task->sql, &rows, error)
+                : gives_count(task) ? run_query(execution, task->schema, task->name, task->sql, &rows, error) != NULL
                 : merges_new_rows(recipe, task) ? run_merge(execution, recipe, task, counted, &rows, error)
                                                 : run_counted(execution, recipe, task, &rows, error);
     execution->doubted |= !done && may_work_carefully(recipe, *error);
@@ -268,7 +268,8 @@ static bool run_flow_control(Execution *execution, const Recipe *recipe, bool de
     bool sifts = subject->sifted && execution->step;
     if (sifts && tally->aside == 0)
         return true;
-    if (!run_checks(execution, recipe->flow_checks, PHASE_APPLY, deletes, tally, error))
+    if (!survey_flow(execution, recipe, error) ||
+        !run_checks(execution, recipe->flow_checks, PHASE_APPLY, deletes, tally, error))
         return false;
     if (sifts && tally->aside != tally->counts.rejected) {
         execution->doubted = true;
