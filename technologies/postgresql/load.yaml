@@ -16,7 +16,8 @@ load:
     # A small sample is enough to choose between hashing and an index.
     analyze: set local default_statistics_target = 5; analyze {0}; set local default_statistics_target to default
     # Where no index serves a join, an estimate that is too low would make it quadratic, and one too high sort it.
-    prefer_hashing: set local enable_nestloop = off; set local enable_mergejoin = off
+    # Few rows have changed, so gathering them from several processes costs less than the planner thinks.
+    prefer_hashing: set local enable_nestloop = off; set local enable_mergejoin = off; set local parallel_tuple_cost = 0
     # Walking two indexes is cheaper than the planner thinks, beside hashing whole rows.
     # Each process of such a join walks the whole inner index, so more than two gain little.
     prefer_indexes: >-
