@@ -3,8 +3,8 @@
 #include "agent/http/server.h"
 #include "agent/scheduler.h"
 #include "base/secrets.h"
-#include "tools/tool.h"
 #include "repo/queue.h"
+#include "tools/tool.h"
 
 enum {
     ROUND_MILLISECONDS = 250,
