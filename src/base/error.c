@@ -99,14 +99,20 @@ void problems_take(Problems *problems, GError **error)
     g_ptr_array_add(problems, g_steal_pointer(error));
 }
 
+G_GNUC_PRINTF(2, 0) static GError *problem_new(Place place, const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    GError *error = NULL;
+    fail_at(&error, place, "%s", message);
+    return error;
+}
+
 bool problem_at(Problems *problems, Place place, const char *hint, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    GError *error = problem_new(place, format, arguments);
     va_end(arguments);
-    GError *error = NULL;
-    fail_at(&error, place, "%s", message);
     if (hint)
         error_hint(&error, "%s", hint);
     problems_take(problems, &error);
@@ -117,10 +123,8 @@ bool problem_unknown(Problems *problems, Place place, const char *name, const GP
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    GError *error = problem_new(place, format, arguments);
     va_end(arguments);
-    GError *error = NULL;
-    fail_at(&error, place, "%s", message);
     error_suggest(&error, name, known);
     problems_take(problems, &error);
     return false;
