@@ -121,6 +121,7 @@ def test_a_source_is_read_before_a_delete_cascades_to_it(new_project, engine):
 @pytest.mark.parametrize("native, wider, good, bad", [
     ("text", "longtext", "repeat('a', 65535)", "repeat('a', 70000)"),
     ("tinytext character set latin1", "longtext character set latin1", "repeat('a', 255)", "repeat('a', 300)"),
+    ("text", "text character set latin1", "repeat('é', 32767)", "repeat('é', 40000)"),
     ("blob", "longblob", "repeat('a', 65535)", "repeat('a', 70000)"),
     ("binary(3)", "longblob", "'abc'", "'ab'"),
     ("year", "smallint", "2024", "24"),

@@ -258,8 +258,10 @@ static void map_column(const Matching *matching, Column *column, const Offer *of
     mapped.computed = !offer->attribute || offer->attribute->computed;
     mapped.may_round = column->declared || mapped.computed;
     const Column *stored = offer->attribute ? offer->attribute->stored : NULL;
-    mapped.keeps_type =
-        stored && g_strcmp0(stored->allows, column->allows) == 0 && g_strcmp0(stored->keeps, column->keeps) == 0;
+    /* A value can grow on its way between two types that have the same limit, as latin1 text does in UTF-8. */
+    mapped.keeps_type = stored && g_strcmp0(stored->allows, column->allows) == 0 &&
+                        g_strcmp0(stored->keeps, column->keeps) == 0 &&
+                        (!column->keeps || g_strcmp0(stored->native, column->native) == 0);
     list_add(matching->draft->target->columns, ARENA_COPY(component->arena, TargetColumn, &mapped));
     if (column->type.kind == TYPE_UNKNOWN)
         column->type = column_for(matching, offer, false)->type;
